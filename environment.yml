@@ -1,0 +1,28 @@
+name: icc
+channels: [conda-forge, nodefaults]
+dependencies:
+  # Build
+  - cxx-compiler >=1.11,<3
+  - cmake >=3.28,<5
+  - ninja >=1.11,<2
+  - ccache >=4.9,<5
+  # Libraries
+  - libtorch >=2.10,<2.15 cpu_mkl*
+  - libarrow >=22,<26
+  - libparquet >=22,<26
+  - onnxruntime-cpp >=1.22,<2 *cpu
+  - libboost-headers >=1.85,<2
+  - cli11 >=2.4,<3
+  - nlohmann_json >=3.11,<4
+  - lemon >=1.3,<2
+  - openssl >=3,<4
+  # Tests
+  - gtest >=1.15,<2
+  - gmock >=1.15,<2
+  # Lint
+  - clang >=21,<23
+  - clang-tools >=21,<23
+  - shellcheck >=0.10,<1
+  - ruff >=0.12,<1
+  - mypy >=1.15,<3
+  - python >=3.11,<4

@@ -1,0 +1,22 @@
+name: icc-peers
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python =3.11
+  - numpy
+  - pandas
+  - pyarrow
+  - networkx
+  - scikit-learn
+  - lightgbm
+  - pytorch * cpu*
+  # What icc is measured against
+  - dowhy =0.12
+  - zuko
+  - captum
+  - shap
+  - lime
+  - pot
+  # Exporters, for the test fixtures
+  - onnx
+  - skl2onnx
+  - onnxmltools
