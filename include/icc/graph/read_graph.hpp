@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "icc/graph/dag.hpp"
+#include "icc/io/file.hpp"
+#include "icc/io/json.hpp"
+
+namespace icc {
+
+/// A graph as its file spells it.
+struct GraphFile {
+  Names nodes;
+  std::vector<Edge> edges;
+  /// A drawing may show a node under another name, and the table may use either.
+  std::map<std::string, std::string> labels;
+
+  /// Every name and label.
+  [[nodiscard]] Names candidates() const;
+  /// Names each node as `columns` does, by its name or else its label. Throws InputError on a cycle.
+  [[nodiscard]] Dag to_dag(const Names& columns = {}) const;
+};
+
+/// JSON (ours or networkx node-link), DOT, DAGitty, GML or an edge list.
+/// Throws InputError on anything that is not a directed edge between observed variables.
+GraphFile read_graph(const Path& path);
+
+/// `source` names the text in messages.
+GraphFile parse_graph(std::string_view text, const std::string& source);
+GraphFile parse_json_graph(const Json& document, const std::string& source);
+GraphFile parse_dot(std::string_view text, const std::string& source);
+GraphFile parse_gml(std::string_view text, const std::string& source);
+GraphFile parse_edge_list(std::string_view text, const std::string& source);
+
+Json to_json_graph(const Dag& graph);
+
+}  // namespace icc

@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <optional>
+
+#include "icc/graph/read_graph.hpp"
+#include "icc/graph/refusals.hpp"
+#include "icc/io/record.hpp"
+
+namespace icc {
+namespace {
+
+struct Line {
+  Names fields;
+  std::string where;
+};
+
+std::vector<Line> read_lines(std::string_view text, char separator, const std::string& source) {
+  std::vector<Line> lines;
+  for (int64_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(text.size(), line.size() + (text.substr(line.size(), 2) == "\r\n" ? 2 : 1)));
+    if (trim(line).starts_with('#')) continue;
+    const std::string where = std::format("{}:{}", source, number);
+    Names fields = first_record(line, separator).fields;
+    if (fields.empty()) throw InputError(where + ": this quote is never closed");
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+    if (!fields.empty()) lines.push_back({fields, where});
+  }
+  return lines;
+}
+
+/// The positions of the cause and the effect, if `fields` is a header.
+std::optional<std::pair<size_t, size_t>> header_columns(Names fields) {
+  std::ranges::transform(fields, fields.begin(), lowercase);
+  for (const auto& [cause, effect] : {std::pair{"cause", "effect"},
+                                      {"from", "to"},
+                                      {"source", "target"},
+                                      {"parent", "child"},
+                                      {"tail", "head"},
+                                      {"src", "dst"}}) {
+    const auto first = position_of(fields, cause);
+    const auto second = position_of(fields, effect);
+    if (first && second) return std::pair{*first, *second};
+  }
+  return std::nullopt;
+}
+
+void add_edge(GraphFile& graph, Line line, size_t cause, size_t effect) {
+  line.fields.resize(std::max({line.fields.size(), cause + 1, effect + 1}));
+  if (line.fields[cause].empty()) throw InputError(line.where + ": this edge has no cause");
+  if (line.fields[effect].empty()) {
+    graph.nodes.push_back(line.fields[cause]);
+    return;
+  }
+  const std::string what = std::format("the edge between {} and {}", line.fields[cause], line.fields[effect]);
+  for (size_t i = 0; i < line.fields.size(); ++i) {
+    const std::string type = i == cause || i == effect ? "" : lowercase(line.fields[i]);
+    if (position_of({"undirected", "--", "---", "o-o", "o->"}, type)) refuse_undirected(line.where, what);
+    if (position_of({"bidirected", "mutual", "<->"}, type)) refuse_two_headed(line.where, what);
+    if (type == "<-" || type == "<--") std::swap(line.fields[cause], line.fields[effect]);
+  }
+  graph.edges.push_back({line.fields[cause], line.fields[effect], line.where});
+}
+
+}  // namespace
+
+GraphFile parse_edge_list(std::string_view text, const std::string& source) {
+  std::vector<Line> lines;
+  int64_t most_pairs = 0;
+  for (const char separator : field_separators) {
+    auto candidate = read_lines(text, separator, source);
+    const auto pairs =
+        std::ranges::count_if(candidate, [](const Line& line) { return line.fields.size() > 1; });
+    if (pairs > most_pairs) {
+      most_pairs = pairs;
+      lines = std::move(candidate);
+    }
+  }
+  if (lines.empty()) {
+    throw InputError(source + " holds no graph",
+                     "icc reads JSON, DOT, DAGitty, GML, and CSV with the columns cause,effect");
+  }
+
+  GraphFile graph;
+  for (auto header = lines.begin(); header != lines.end(); ++header) {
+    if (const auto columns = header_columns(header->fields)) {
+      std::for_each(std::next(header), lines.end(),
+                    [&](const Line& line) { add_edge(graph, line, columns->first, columns->second); });
+      return graph;
+    }
+  }
+  for (const auto& line : lines) {
+    if (line.fields.size() > 2) {
+      throw InputError(
+          std::format("{}: an edge is two names, but this line has {}", line.where, line.fields.size()),
+          "add a header that names the columns cause and effect");
+    }
+    add_edge(graph, line, 0, 1);
+  }
+  return graph;
+}
+
+}  // namespace icc

@@ -1,0 +1,130 @@
+#include "icc/table/read_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <set>
+
+#include "icc/table/numbers.hpp"
+
+namespace icc {
+namespace {
+
+/// An exact match is preferred. A name that matches twice must have the same cells both times.
+size_t locate(const TextTable& text, const std::string& name) {
+  const bool exact = position_of(text.header, name).has_value();
+  std::vector<size_t> matches;
+  for (size_t column = 0; column < text.header.size(); ++column) {
+    if (exact ? text.header[column] == name : lowercase(text.header[column]) == lowercase(name))
+      matches.push_back(column);
+  }
+  for (size_t i = 1; i < matches.size(); ++i) {
+    if (text.cells(matches[i]) != text.cells(matches[0])) {
+      throw InputError(std::format("{}: columns {} and {} are both called '{}', and they differ", text.source,
+                                   matches[0] + 1, matches[i] + 1, name),
+                       "rename one of them");
+    }
+  }
+  return matches.front();
+}
+
+/// A column's own cells decide, then the other columns', then the custom that goes with the separator.
+char decimal_mark(const TextColumn& column, const DecimalEvidence& own, const DecimalEvidence& whole_file,
+                  char separator) {
+  if (own.mark() != 0) return own.mark();
+  if (!own.doubtful) return '.';
+  const std::string_view cell = column.cells[*own.doubtful];
+  const bool has_point = cell.find('.') != std::string_view::npos;
+  if (has_point && (separator == ',' || separator == 0)) return '.';
+  if (whole_file.mark() != 0 && std::min(whole_file.point_only, whole_file.comma_only) == 0)
+    return whole_file.mark();
+  if (has_point != (separator == ';')) return has_point ? '.' : ',';
+  throw InputError(std::format("{}: '{}' in column '{}' could have decimals or thousands",
+                               column.where(*own.doubtful), cell, column.name),
+                   "say which with --decimal point or --decimal comma");
+}
+
+void drop_incomplete_rows(Table& table, const std::string& source) {
+  const auto is_missing = [](double value) { return std::isnan(value); };
+  std::vector<bool> complete(table.columns.front().values.size(), true);
+  Names counts;
+  for (const auto& [variable, values] : table.columns) {
+    for (size_t row = 0; row < values.size(); ++row)
+      complete[row] = complete[row] && !is_missing(values[row]);
+    if (const auto missing = std::ranges::count_if(values, is_missing))
+      counts.push_back(std::format("{} in '{}'", with_commas(missing), variable.name));
+  }
+  for (int64_t row = 0; row < std::ssize(complete); ++row) {
+    if (complete[row]) table.rows.push_back(row + 1);
+  }
+  if (counts.empty()) return;
+  table.warnings.push_back(std::format("left out {} of the {} rows of {} for missing values: {}",
+                                       with_commas(std::ssize(complete) - std::ssize(table.rows)),
+                                       with_commas(std::ssize(complete)), Path(source).filename().string(),
+                                       join(counts)));
+  for (auto& [variable, values] : table.columns) {
+    for (size_t kept = 0; kept < table.rows.size(); ++kept) values[kept] = values[table.rows[kept] - 1];
+    values.resize(table.rows.size());
+  }
+}
+
+void warn_of_case_twins(const Variable& variable, Warnings& warnings) {
+  std::set<std::string> seen;
+  for (const auto& level : variable.levels) {
+    if (seen.insert(lowercase(level)).second) continue;
+    warnings.push_back(
+        std::format("'{}' has levels that differ only in letter case, such as '{}'; they are kept apart",
+                    variable.name, level));
+    return;
+  }
+}
+
+}  // namespace
+
+void require_columns(const Names& header, const Names& names, const std::string& source) {
+  for (const auto& name : names) {
+    if (std::ranges::count(header, lowercase(name), lowercase) == 0) {
+      throw InputError(std::format("'{}' is not a column of {}", name, source), suggestion(name, header));
+    }
+  }
+}
+
+Table read_table(const TableFile& file, const TableRequest& request) {
+  TextTable text = read_text_table(file, request.columns);
+  require_columns(text.header, request.columns, text.source);
+  std::vector<uint32_t> lines = text.lines;
+  std::erase(lines, 0);
+  if (lines.empty()) throw InputError(text.source + " has a header but no rows");
+
+  std::vector<size_t> positions;
+  std::vector<DecimalEvidence> evidence;
+  DecimalEvidence whole_file;
+  for (const auto& name : request.columns) {
+    const auto& own = evidence.emplace_back(text.cells(positions.emplace_back(locate(text, name))));
+    whole_file.point_only += own.point_only;
+    whole_file.comma_only += own.comma_only;
+  }
+
+  Table table;
+  for (size_t i = 0; i < positions.size(); ++i) {
+    TextColumn column{.name = request.columns[i],
+                      .cells = text.cells(positions[i]),
+                      .written = text.written_cells(positions[i]),
+                      .is_target = request.columns[i] == request.target,
+                      .where = [&](size_t row) { return text.where(lines[row]); }};
+    const auto declared = std::ranges::find(request.declared, column.name, &Variable::name);
+    const auto type = declared == request.declared.end() ? std::nullopt : std::optional(*declared);
+    if (!type || !type->is_category()) {
+      column.decimal =
+          file.decimal != 0 ? file.decimal : decimal_mark(column, evidence[i], whole_file, text.separator);
+    }
+    table.columns.push_back(type_column(column, type));
+    if (!type) warn_of_case_twins(table.columns.back().variable, table.warnings);
+    if (std::ranges::count(positions, positions[i]) == 1)
+      text.columns[positions[i]].reset();  // Frees the text.
+  }
+  drop_incomplete_rows(table, text.source);
+  return table;
+}
+
+}  // namespace icc

@@ -1,0 +1,69 @@
+#include "icc/table/text_table.hpp"
+
+#include <arrow/array/array_binary.h>
+#include <arrow/chunked_array.h>
+
+#include <algorithm>
+#include <set>
+
+#include "icc/io/record.hpp"
+#include "icc/table/formats.hpp"
+
+namespace icc {
+namespace {
+
+TextTable read(const TableFile& file, const Names& names, Extent extent) {
+  require_file(file.path);
+  const std::string extension = extension_of(file.path);
+  if (extension == ".parquet" || extension == ".pq") return read_parquet(file, names, extent);
+  if (position_of({".xlsx", ".xls", ".ods", ".zip", ".feather", ".pkl", ".dta", ".sav", ".rds"}, extension)) {
+    throw InputError(std::format("{}: icc does not read {} files", file.path.string(), extension),
+                     "save the table as CSV or Parquet");
+  }
+  return read_delimited(file, names, extent);
+}
+
+}  // namespace
+
+Cells TextTable::written_cells(size_t column) const {
+  Cells cells;
+  cells.reserve(lines.size());
+  auto line = lines.begin();
+  for (const auto& chunk : columns[column]->chunks()) {
+    const arrow::BinaryArray array(chunk->View(arrow::binary()).ValueOrDie()->data());
+    for (int64_t row = 0; row < array.length(); ++row) {
+      if (*line++ != 0) cells.push_back(array.IsNull(row) ? "" : array.GetView(row));
+    }
+  }
+  return cells;
+}
+
+Cells TextTable::cells(size_t column) const {
+  Cells cells = written_cells(column);
+  std::ranges::transform(cells, cells.begin(), clean_cell);
+  return cells;
+}
+
+std::string TextTable::where(int64_t line) const {
+  return separator == 0 ? std::format("{}: row {}", source, line) : std::format("{}:{}", source, line);
+}
+
+std::vector<int> matching_columns(const Names& header, const Names& names) {
+  std::set<std::string> wanted;
+  for (const auto& name : names) wanted.insert(lowercase(name));
+  std::vector<int> columns;
+  for (int column = 0; column < std::ssize(header); ++column) {
+    if (wanted.contains(lowercase(header[column]))) columns.push_back(column);
+  }
+  return columns;
+}
+
+Names read_header(const TableFile& file, const Names& names) {
+  return read(file, names, Extent::header).header;
+}
+
+TextTable read_text_table(const TableFile& file, const Names& names) {
+  return read(file, names, Extent::everything);
+}
+
+}  // namespace icc

@@ -1,0 +1,37 @@
+#include "icc/table/variable.hpp"
+
+#include <cmath>
+#include <format>
+
+#include "icc/core/error.hpp"
+
+namespace icc {
+
+std::string Variable::spell(double value) const {
+  if (is_category()) return levels.at(static_cast<size_t>(value));
+  const bool is_whole = value == std::round(value) && std::abs(value) < 0x1p53;
+  return is_whole ? std::format("{:.0f}", value) : std::format("{}", value);
+}
+
+double Variable::parse(std::string_view text) const {
+  if (is_category()) {
+    if (const auto level = position_in_any_case(levels, text)) return static_cast<double>(*level);
+    throw InputError(std::format("'{}' is not a level of '{}'", text, name), suggestion(text, levels));
+  }
+  const auto number = parse_number(text);
+  if (number && std::isfinite(*number)) return *number;
+  throw InputError(std::format("'{}' holds numbers, and '{}' is not one", name, text));
+}
+
+Names names_of(const Variables& variables) {
+  Names names;
+  for (const auto& variable : variables) names.push_back(variable.name);
+  return names;
+}
+
+const Names& kind_names() {
+  static const Names names{"number", "ordered", "unordered"};
+  return names;
+}
+
+}  // namespace icc
