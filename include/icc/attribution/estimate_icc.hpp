@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "icc/attribution/walk.hpp"
+#include "icc/core/progress.hpp"
+#include "icc/model/estimate.hpp"
+
+namespace icc {
+
+/// Named sets of variables whose shares are also reported as one sum.
+using Groups = std::map<std::string, Names>;
+
+struct IccOptions {
+  Aggregate aggregate = Aggregate::shapley;
+  double tolerance = 0.001;  ///< The largest standard error to accept.
+  /// The most predictions to spend, counting those that repeats make free.
+  /// By default 9 million, and 100,000 more for each player.
+  std::optional<int64_t> budget{};
+  Groups groups{};
+  Seed seed{};
+  int threads = 0;
+  at::Device device = at::kCPU;  ///< Where the models and the predictor are.
+};
+
+struct Share : Estimate {
+  std::string name;
+};
+
+struct IccResult {
+  std::vector<Share> variables;  ///< Every node, in the graph's order. They sum to 1.
+  std::vector<Share> groups;
+  int64_t evaluations = 0;
+  double worst_error = 0;
+  bool converged = false;
+
+  /// A variable's share. Throws std::out_of_range for any other name.
+  const Share& operator[](std::string_view name) const;
+};
+
+/// Each variable's share of Var(prediction), by Jansen's estimator along sampled orderings.
+///
+/// With psi(I) = Var(E[Y | noise of I]) / Var(Y), a variable's share is the mean of psi(I + j) - psi(I)
+/// over orderings, where I is whatever comes before j. Several outputs add their variances.
+/// Draws until every standard error is below `options.tolerance` or the budget is spent.
+/// Throws InputError if the prediction is constant or not finite.
+IccResult estimate_icc(const Predictor& predictor, const Ensemble& models, const IccOptions& options,
+                       const Progress& progress = {});
+
+}  // namespace icc

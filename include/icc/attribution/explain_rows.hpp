@@ -1,0 +1,33 @@
+#pragma once
+
+#include "icc/attribution/walk.hpp"
+#include "icc/core/progress.hpp"
+#include "icc/model/dataset.hpp"
+
+namespace icc {
+
+struct RowOptions {
+  Aggregate aggregate = Aggregate::shapley;
+  int64_t walks = 2048;  ///< For each row.
+  Seed seed{};
+  int threads = 0;
+};
+
+struct RowExplanations {
+  Names players;
+  Tensor mean;           ///< [outputs]: E[Y].
+  Tensor predictions;    ///< [outputs, rows]
+  Tensor contributions;  ///< [outputs, players, rows]; they sum to the prediction minus the mean.
+  Tensor errors;         ///< Their Monte Carlo standard errors.
+  Tensor impossible;     ///< [players, rows]: no model would give this value from these parents.
+};
+
+/// Why each row got its prediction: the mean over orderings of E[Y | u_(I + j)] - E[Y | u_I], where u is
+/// the row's own noise, recovered from its values.
+///
+/// A walk from random noise to the row's gives every term at once. All rows share their starting points,
+/// so they share one mean, and each row's contributions add up exactly.
+RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models, const Dataset& rows,
+                             const RowOptions& options, const Progress& progress = {});
+
+}  // namespace icc

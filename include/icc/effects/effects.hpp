@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "icc/core/progress.hpp"
+#include "icc/model/estimate.hpp"
+#include "icc/model/predictor.hpp"
+#include "icc/model/structural_model.hpp"
+#include "icc/table/variable.hpp"
+
+namespace icc {
+
+/// Moving one variable from x* to x.
+struct Contrast {
+  std::string variable;
+  double from = 0;
+  double to = 0;
+};
+
+/// With Z the variable's descendants, and one noise draw shared by every term:
+struct Effect {
+  Contrast contrast;
+  int64_t output = 0;
+  Estimate total;        ///< E[Y(x, Z_x) - Y(x*, Z_x*)]: the ACE.
+  Estimate direct;       ///< E[Y(x, Z_x*) - Y(x*, Z_x*)]: the ADCE.
+  Estimate indirect;     ///< E[Y(x*, Z_x) - Y(x*, Z_x*)]: the AICE.
+  Estimate interaction;  ///< total - direct - indirect.
+};
+
+struct EffectOptions {
+  int64_t draws = 32'768;
+  Seed seed{};
+  int threads = 0;
+  at::Device device = at::kCPU;
+};
+
+/// One effect for each contrast and output, in the output's units.
+std::vector<Effect> estimate_effects(const Predictor& predictor, const Ensemble& models,
+                                     const std::vector<Contrast>& contrasts, const EffectOptions& options,
+                                     const Progress& progress = {});
+
+/// From the lower quartile to the upper, or from the commonest level to each other one. Where the quartiles
+/// are equal, from that value to the median of the rest. None for a constant.
+std::vector<Contrast> usual_contrasts(const Variable& variable, const Tensor& column);
+
+}  // namespace icc

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "icc/core/seed.hpp"
+#include "icc/graph/dag.hpp"
+#include "icc/tensor/tensor.hpp"
+
+namespace icc {
+
+/// What an observed value says about its noise.
+struct Abduction {
+  Tensor noise;       ///< [noise width, rows]: a draw from the noise that gives the value.
+  Tensor impossible;  ///< [rows]: true where the model would next to never give it.
+};
+
+/// Each variable as a function of its parents and its own noise, X_j = f_j(parents_j, u_j).
+///
+/// Noise is uniform on (0, 1). All tensors are doubles with the rows last, and `parents` is
+/// [parents, rows] in the graph's order. Calls come from several threads at once.
+class StructuralModel {
+ public:
+  virtual ~StructuralModel() = default;
+
+  [[nodiscard]] virtual const Dag& graph() const = 0;
+
+  /// How many uniform numbers make up the node's noise.
+  [[nodiscard]] virtual int64_t noise_width(int64_t /*node*/) const { return 1; }
+
+  /// f_j, from `noise` [noise width, rows] to [rows].
+  [[nodiscard]] virtual Tensor noise_to_value(int64_t node, const Tensor& parents,
+                                              const Tensor& noise) const = 0;
+
+  /// The inverse of f_j. Where many noises give `value`, `uniforms` [noise width, rows] choose among them.
+  /// Only the explanation of single rows needs this.
+  [[nodiscard]] virtual Abduction value_to_noise(int64_t node, const Tensor& parents, const Tensor& value,
+                                                 const Tensor& uniforms) const;
+};
+
+/// Models of one graph that differ by the luck of the data they were learnt from.
+using Ensemble = std::vector<std::shared_ptr<const StructuralModel>>;
+
+/// Nodes held at a value whatever their parents: Pearl's do().
+using Interventions = std::map<int64_t, double>;
+
+/// Every node's noise width.
+std::vector<int64_t> noise_widths(const StructuralModel& model);
+int64_t total_noise_width(const StructuralModel& model);
+
+/// The parents' part of `values` [nodes, rows].
+Tensor parent_values(const Dag& graph, int64_t node, const Tensor& values);
+
+/// From `noise` [total noise width, rows] to [nodes, rows].
+Tensor noise_to_values(const StructuralModel& model, const Tensor& noise, const Interventions& held = {});
+
+/// What `values`, which came from `noise`, would have been under `held`. Only descendants are recomputed.
+Tensor counterfactual(const StructuralModel& model, const Tensor& noise, const Tensor& values,
+                      const Interventions& held);
+
+/// [nodes, rows] of independent rows, which the models take turns to give.
+Tensor sample_rows(const Ensemble& models, int64_t rows, Seed seed, at::Device device,
+                   const Interventions& held = {});
+
+}  // namespace icc

@@ -1,0 +1,73 @@
+#include "icc/model/structural_model.hpp"
+
+#include <numeric>
+#include <stdexcept>
+
+#include "icc/tensor/random.hpp"
+
+namespace icc {
+namespace {
+
+Tensor recompute(const StructuralModel& model, const Tensor& noise, Tensor values, const Nodes& nodes,
+                 const Interventions& held) {
+  const auto own_noise = noise.split_with_sizes(noise_widths(model));
+  for (const int64_t node : nodes) {
+    if (held.contains(node)) {
+      values[node].fill_(held.at(node));
+    } else {
+      values[node].copy_(
+          model.noise_to_value(node, parent_values(model.graph(), node, values), own_noise[node]));
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+Abduction StructuralModel::value_to_noise(int64_t /*node*/, const Tensor& /*parents*/,
+                                          const Tensor& /*value*/, const Tensor& /*uniforms*/) const {
+  throw std::logic_error("this structural model cannot recover noise from values");
+}
+
+std::vector<int64_t> noise_widths(const StructuralModel& model) {
+  std::vector<int64_t> widths(model.graph().size());
+  for (int64_t node = 0; node < std::ssize(widths); ++node) widths[node] = model.noise_width(node);
+  return widths;
+}
+
+int64_t total_noise_width(const StructuralModel& model) {
+  const auto widths = noise_widths(model);
+  return std::reduce(widths.begin(), widths.end());
+}
+
+Tensor parent_values(const Dag& graph, int64_t node, const Tensor& values) {
+  std::vector<Tensor> columns;
+  for (const int64_t parent : graph.parents(node)) columns.push_back(values[parent]);
+  return columns.empty() ? values.narrow(0, 0, 0) : at::stack(columns);
+}
+
+Tensor noise_to_values(const StructuralModel& model, const Tensor& noise, const Interventions& held) {
+  Nodes all(model.graph().size());
+  std::iota(all.begin(), all.end(), 0);
+  return recompute(model, noise, noise.new_empty({std::ssize(all), noise.size(1)}), all, held);
+}
+
+Tensor counterfactual(const StructuralModel& model, const Tensor& noise, const Tensor& values,
+                      const Interventions& held) {
+  Nodes nodes;
+  for (const auto& [node, value] : held) nodes.push_back(node);
+  return recompute(model, noise, values.clone(), model.graph().with_descendants(nodes), held);
+}
+
+Tensor sample_rows(const Ensemble& models, int64_t rows, Seed seed, at::Device device,
+                   const Interventions& held) {
+  const int64_t each = (rows + std::ssize(models) - 1) / std::ssize(models);
+  std::vector<Tensor> parts;
+  for (const auto& model : models) {
+    parts.push_back(noise_to_values(
+        *model, uniforms({total_noise_width(*model), each}, seed.child(parts.size())).to(device), held));
+  }
+  return at::stack(parts, 2).flatten(1).slice(1, 0, rows);
+}
+
+}  // namespace icc

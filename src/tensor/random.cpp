@@ -1,0 +1,55 @@
+#include "icc/tensor/random.hpp"
+
+#include <ATen/CPUGeneratorImpl.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace icc {
+namespace {
+
+constexpr int64_t sobol_bits = 30;
+constexpr int64_t sobol_dimensions = 21'201;
+constexpr int64_t grid_size = 1L << sobol_bits;
+
+Tensor cell_centres(const Tensor& cells) { return cells.to(at::kDouble).add_(0.5).mul_(1.0 / grid_size); }
+
+}  // namespace
+
+at::Generator generator(Seed seed) { return at::detail::createCPUGenerator(seed.value()); }
+
+Tensor uniforms(at::IntArrayRef shape, Seed seed) {
+  return cell_centres(at::randint(grid_size, shape, generator(seed), at::kInt));
+}
+
+Tensor normals(at::IntArrayRef shape, Seed seed) { return probit(uniforms(shape, seed)); }
+
+Tensor permutation(int64_t count, Seed seed) { return at::randperm(count, generator(seed), at::kLong); }
+
+SobolSequence::SobolSequence(int64_t dimensions, int64_t block_size, Seed seed, at::Device device)
+    : block_bits_(std::countr_zero(static_cast<uint64_t>(block_size))),
+      padding_(std::max<int64_t>(0, dimensions - sobol_dimensions)),
+      seed_(seed) {
+  dimensions -= padding_;
+  auto random = generator(seed);
+  Tensor directions = at::zeros({dimensions, sobol_bits}, at::kLong);
+  at::_sobol_engine_initialize_state_(directions, dimensions);
+  const Tensor mixing = at::randint(2, {dimensions, sobol_bits, sobol_bits}, random, at::kLong).tril_();
+  at::_sobol_engine_scramble_(directions, mixing, dimensions);
+  directions_ = directions.t().unsqueeze(2).to(device, at::kInt);
+  shift_ = at::randint(grid_size, {dimensions, 1}, random, at::kInt).to(device);
+}
+
+Tensor SobolSequence::block(int64_t index) const {
+  Tensor cells = shift_;
+  for (int64_t bit = 0; (index >> bit) != 0; ++bit) {
+    if ((index >> bit) % 2 == 1) cells = cells.bitwise_xor(directions_[block_bits_ + bit]);
+  }
+  for (int64_t bit = 0; bit < block_bits_; ++bit)
+    cells = at::cat({cells, cells.bitwise_xor(directions_[bit])}, 1);
+  const Tensor points = cell_centres(cells);
+  if (padding_ == 0) return points;
+  return at::cat({points, uniforms({padding_, points.size(1)}, seed_.child(index)).to(points.device())});
+}
+
+}  // namespace icc
