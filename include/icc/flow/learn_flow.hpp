@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "icc/core/progress.hpp"
+#include "icc/flow/causal_flow.hpp"
+#include "icc/model/dataset.hpp"
+
+namespace icc {
+
+enum class FlowLoss : uint8_t {
+  /// Each variable's distribution given its parents against the observed value: O(batch).
+  conditional_mmd,
+  /// A Gaussian kernel between generated and real batches: O(batch^2), and less accurate.
+  joint_mmd,
+};
+
+struct FlowOptions {
+  FlowLoss loss = FlowLoss::conditional_mmd;
+  int64_t members = 8;
+  int64_t width = 32;  ///< Of the two hidden layers in each variable's network.
+  int64_t batch_size = 256;
+  double learning_rate = 0.01;
+  int64_t max_steps = 2000;
+  double kernel_length = 2;  ///< For the joint loss, in standard deviations.
+  Seed seed{};
+  int threads = 0;
+};
+
+/// Fits each member of the flow to its own bootstrap resample of `data`, whose rows are in a random order.
+/// It trains on the device that holds `data`.
+CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options,
+                      const Progress& progress = {});
+
+}  // namespace icc

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "icc/core/seed.hpp"
+#include "icc/tensor/tensor.hpp"
+
+namespace icc {
+
+/// Which rows each member of an ensemble learns from, and which tell it when to stop.
+struct Resamples {
+  Tensor training;  ///< [members, count] row numbers, in a random order.
+  Tensor held_out;  ///< [members, fewer] rows that the member never trains on.
+};
+
+/// A balanced bootstrap: every row appears `members` times in all, so the ensemble's mean carries almost
+/// no resampling noise. An ensemble of one has nothing to vary, and holds out the last rows instead.
+Resamples resample(int64_t rows, int64_t members, Seed seed, at::Device device);
+
+}  // namespace icc

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "icc/tensor/tensor.hpp"
+
+namespace icc {
+
+struct Batch {
+  Tensor values;   ///< [variables, members, rows]
+  Tensor weights;  ///< [members, rows]; each member's sum to 1.
+
+  /// The members' weighted means of `losses` [members, rows], added up.
+  [[nodiscard]] Tensor total(const Tensor& losses) const { return (losses * weights).sum(); }
+};
+
+/// Cuts each member's list of rows into batches, going round and round.
+///
+/// Discrete tables repeat themselves. When the distinct rows fit in one batch, every batch is those rows
+/// weighted by their counts: the exact gradient, for less than the price of a noisy one.
+class Batches {
+ public:
+  /// `values` is [variables, rows], and `rows` [members, count] indexes it in a random order.
+  Batches(Tensor values, Tensor rows, int64_t batch_size);
+
+  Batch operator[](int64_t step) const;
+  /// Each member's rows, with repeats.
+  [[nodiscard]] int64_t rows() const { return count_; }
+  /// How many batches see every row once.
+  [[nodiscard]] int64_t per_pass() const { return (rows_.size(1) + size_ - 1) / size_; }
+
+  /// The mean of `measure` over one pass.
+  [[nodiscard]] double mean(const std::function<Tensor(const Batch&)>& measure) const;
+
+ private:
+  Tensor values_;
+  Tensor rows_;
+  Tensor weights_;
+  int64_t count_;
+  int64_t size_;
+};
+
+}  // namespace icc

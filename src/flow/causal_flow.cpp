@@ -1,0 +1,77 @@
+#include "icc/flow/causal_flow.hpp"
+
+#include <format>
+
+namespace icc {
+namespace {
+
+std::string prefix(int64_t node) { return std::format("node{}.", node); }
+
+class FlowMember final : public StructuralModel {
+ public:
+  FlowMember(const CausalFlow& flow, int64_t index) : graph_(flow.graph) {
+    for (const auto& mechanism : flow.mechanisms) mechanisms_.push_back(mechanism.member(index));
+  }
+
+  [[nodiscard]] const Dag& graph() const override { return graph_; }
+  [[nodiscard]] int64_t noise_width(int64_t node) const override { return mechanisms_[node].noise_width(); }
+
+  [[nodiscard]] Tensor noise_to_value(int64_t node, const Tensor& parents,
+                                      const Tensor& noise) const override {
+    // Pieces keep the network's activations in a core's cache. A GPU wants all the rows at once.
+    const int64_t rows = noise.size(1);
+    const int64_t piece = noise.is_cpu() ? 4000 : rows;
+    std::vector<Tensor> values;
+    for (int64_t begin = 0; begin < rows; begin += piece) {
+      values.push_back(mechanisms_[node].noise_to_value(parents.slice(1, begin, begin + piece).unsqueeze(1),
+                                                        noise.slice(1, begin, begin + piece).unsqueeze(0)));
+    }
+    return at::cat(values, 1).squeeze(0);
+  }
+
+  [[nodiscard]] Abduction value_to_noise(int64_t node, const Tensor& parents, const Tensor& value,
+                                         const Tensor& uniforms) const override {
+    const auto [noise, impossible] =
+        mechanisms_[node].value_to_noise(parents.unsqueeze(1), value.unsqueeze(0), uniforms.unsqueeze(0));
+    return {noise.squeeze(0), impossible.squeeze(0)};
+  }
+
+ private:
+  Dag graph_;
+  std::vector<Mechanism> mechanisms_;
+};
+
+}  // namespace
+
+std::vector<Support> parent_supports(const Dag& graph, int64_t node, const std::vector<Support>& supports) {
+  std::vector<Support> parents;
+  for (const int64_t parent : graph.parents(node)) parents.push_back(supports[parent]);
+  return parents;
+}
+
+CausalFlow CausalFlow::load(const Dag& graph, const Variables& variables, const NamedTensors& tensors) {
+  CausalFlow flow{graph, {}};
+  std::vector<Support> supports;
+  for (int64_t node = 0; node < graph.size(); ++node) {
+    supports.push_back(Support::load(variables.at(node), tensors, prefix(node)));
+    flow.mechanisms.emplace_back(supports.back(), parent_supports(graph, node, supports), tensors,
+                                 prefix(node));
+  }
+  return flow;
+}
+
+NamedTensors CausalFlow::save() const {
+  NamedTensors tensors;
+  for (int64_t node = 0; node < graph.size(); ++node) mechanisms[node].save(tensors, prefix(node));
+  return tensors;
+}
+
+Ensemble CausalFlow::members() const {
+  Ensemble members;
+  for (int64_t index = 0; index < mechanisms.front().members(); ++index) {
+    members.push_back(std::make_shared<FlowMember>(*this, index));
+  }
+  return members;
+}
+
+}  // namespace icc

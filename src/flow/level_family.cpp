@@ -1,0 +1,91 @@
+#include "icc/flow/family.hpp"
+
+namespace icc {
+namespace {
+
+Tensor gumbels(const Tensor& uniforms) { return uniforms.log().neg_().log_().neg_(); }
+
+/// The law is each level's probability.
+class Levels : public Family {
+ public:
+  explicit Levels(const Support& support)
+      : marginal_logits_(support.frequencies.clamp_min(1e-9).log().to(at::kFloat).unsqueeze(1)),
+        features_(support.features(support.values.unsqueeze(0))) {}
+
+  [[nodiscard]] int64_t network_outputs() const override { return marginal_logits_.size(0); }
+
+  [[nodiscard]] Tensor law(const Tensor& outputs) const override {
+    return (outputs + marginal_logits_).softmax(1);
+  }
+
+  [[nodiscard]] Tensor loss(const Tensor& law, const Tensor& codes) const override {
+    return (law - at::zeros_like(law).scatter_(1, codes.unsqueeze(1), 1)).square().sum(1);
+  }
+
+  [[nodiscard]] Tensor relaxed_features(const Tensor& law, const Tensor& /*noise*/) const override {
+    return features_.matmul(law);
+  }
+
+ private:
+  Tensor marginal_logits_;  // [levels, 1]
+  Tensor features_;         // [1, features, levels]
+};
+
+class OrderedLevels final : public Levels {
+ public:
+  using Levels::Levels;
+
+  [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
+    Tensor left = noise.select(1, 0).to(at::kFloat);
+    Tensor codes = at::zeros_like(left);
+    for (int64_t level = 0; level + 1 < law.size(1); ++level) codes += left.sub_(law.select(1, level)).ceil();
+    return codes.to(at::kLong);
+  }
+
+  [[nodiscard]] Abduction code_to_noise(const Tensor& law, const Tensor& codes,
+                                        const Tensor& uniforms) const override {
+    const Tensor probability = law.to(at::kDouble).gather(1, codes.unsqueeze(1));
+    const Tensor through = law.to(at::kDouble).cumsum(1).gather(1, codes.unsqueeze(1));
+    Abduction abduction = noise_within(through - probability, through, uniforms);
+    abduction.impossible = probability.squeeze(1) < least_probability;
+    return abduction;
+  }
+};
+
+class UnorderedLevels final : public Levels {
+ public:
+  using Levels::Levels;
+
+  [[nodiscard]] int64_t noise_width() const override { return network_outputs(); }
+
+  /// argmax(log p + Gumbel), with one logarithm in place of three.
+  [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
+    return noise.log().to(at::kFloat).div_(law).argmax(1);
+  }
+
+  /// The winning score is a standard Gumbel whoever wins; the others are their own Gumbels, cut off there.
+  [[nodiscard]] Abduction code_to_noise(const Tensor& law, const Tensor& codes,
+                                        const Tensor& uniforms) const override {
+    const Tensor winner = codes.unsqueeze(1);
+    const Tensor log_probabilities = law.to(at::kDouble).clamp_min(1e-30).log();
+    const Tensor fresh = gumbels(uniforms);
+    const Tensor top = fresh.gather(1, winner);
+    const Tensor scores = at::logaddexp(-top, -(fresh + log_probabilities)).neg().scatter(1, winner, top);
+    const Tensor noise = (log_probabilities - scores).exp().neg().exp();
+    return {noise.clamp(1e-300, 1 - 1e-16), law.gather(1, winner).squeeze(1) < least_probability};
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const Family> level_family(const Support& support) {
+  if (support.variable.lacks_order()) return std::make_shared<UnorderedLevels>(support);
+  return std::make_shared<OrderedLevels>(support);
+}
+
+Abduction noise_within(const Tensor& below, const Tensor& through, const Tensor& uniforms) {
+  const Tensor impossible = (through < least_probability).logical_or(below > 1 - least_probability);
+  return {at::lerp(below, through, uniforms).clamp(1e-9, 1 - 1e-9), impossible.squeeze(1)};
+}
+
+}  // namespace icc

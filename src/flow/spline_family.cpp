@@ -1,0 +1,154 @@
+#include "icc/flow/family.hpp"
+
+namespace icc {
+namespace {
+
+constexpr int64_t segments = 24;
+constexpr int64_t middle_knot = segments / 2;
+constexpr int64_t lookup_size = 1L << 14;
+
+// Knots are even in z / (bend + |z|), out to the probit `reach`. That crowds them where the mass is, so a
+// gap between two modes is smeared over little of it.
+constexpr double reach = 3.2;
+constexpr double bend = 1.5;
+constexpr double knots_per_unit = middle_knot * (bend + reach) / reach;
+
+Tensor knot_probits(const at::TensorOptions& options) {
+  const Tensor even = (at::arange(segments + 1, options) - middle_knot) / knots_per_unit;
+  return bend * even / (1 - even.abs());
+}
+
+Tensor segment_holding(const Tensor& probits) {
+  const Tensor even = probits / probits.abs().add_(bend);
+  return even.mul_(knots_per_unit).add_(middle_knot).clamp_(0, segments - 1).to(at::kLong);
+}
+
+/// Lays the codes along a latent line, a cell each, and returns the [codes + 1] edges.
+Tensor cell_edges(const Support& support) {
+  // A common value needs a wide cell, and normal scores give it one. Without any, the smooth warp is better.
+  const bool has_atoms = support.frequencies.max().item<double>() > 0.05;
+  const Tensor inner = has_atoms ? probit(support.frequencies.cumsum(0).slice(0, 0, -1).clamp(1e-9, 1 - 1e-9))
+                                 : midpoints(support.warp(support.values));
+  return at::cat({inner.slice(0, 0, 1) - 1, inner, inner.slice(0, -1) + 1});
+}
+
+/// The law is a latent variable's quantiles at fixed probabilities, joined by straight lines in probit and
+/// continued past the last. The code is the cell in which the latent falls.
+class Spline final : public Family {
+ public:
+  explicit Spline(const Support& support) {
+    const Tensor edges = cell_edges(support);
+    const auto floats = edges.options().dtype(at::kFloat);
+    lookup_start_ = edges[0].item<double>();
+    lookup_step_ = (edges[-1].item<double>() - lookup_start_) / lookup_size;
+    const Tensor grid = ((at::arange(lookup_size, edges.options()) + 0.5) * lookup_step_) + lookup_start_;
+    lookup_ = at::bucketize(grid, edges.slice(0, 1, -1));
+    centres_ = midpoints(edges).to(floats);
+    edges_ = edges.to(floats);
+    edges_[0].fill_(-1e6);
+    edges_[-1].fill_(1e6);
+
+    probits_ = knot_probits(floats);
+    spacings_ = probits_.diff();
+    probabilities_ = at::special_ndtr(probits_).unsqueeze(1);
+    weights_ = at::special_ndtr(midpoints(probits_))
+                   .diff(1, 0, at::zeros({1}, floats), at::ones({1}, floats))
+                   .unsqueeze(0);
+    const Tensor lower_gaps = at::ones({segments + 1, segments}, floats).tril(-1);
+    gaps_to_offsets_ = (lower_gaps - lower_gaps[middle_knot]) * spacings_;
+  }
+
+  /// The median, a log scale, and each segment's log slope.
+  [[nodiscard]] int64_t network_outputs() const override { return 2 + segments; }
+
+  /// The data say much about one shared shape, and little about how it changes with the parents.
+  [[nodiscard]] Tensor sensitivities() const override {
+    Tensor sensitivities = at::full({network_outputs(), 1}, 0.1, at::kFloat);
+    sensitivities.slice(0, 0, 2).fill_(1);
+    return sensitivities;
+  }
+
+  [[nodiscard]] Tensor law(const Tensor& outputs) const override {
+    const auto parts = outputs.split_with_sizes({1, 1, segments}, 1);
+    constexpr double shape_rate = 3;  // A gap between modes needs a steep segment early in training.
+    const Tensor gaps = at::add(parts[1], parts[2], shape_rate).clamp(-18, 6).exp2();
+    return at::baddbmm(parts[0], gaps_to_offsets_.expand({outputs.size(0), -1, -1}), gaps);
+  }
+
+  [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
+    return latent_to_code(noise_to_latent(law, noise).squeeze(1));
+  }
+
+  [[nodiscard]] Abduction code_to_noise(const Tensor& law, const Tensor& codes,
+                                        const Tensor& uniforms) const override {
+    return noise_within(probability_below(law, codes, at::kDouble),
+                        probability_below(law, codes + 1, at::kDouble), uniforms);
+  }
+
+  /// The CRPS is the integral of the pinball loss over the quantiles. An observation gives only its cell, so
+  /// it is dequantised by the law itself: each quantile exceeds it with the probability that the law gives
+  /// within the cell. The gradient then vanishes just when every cell has the right probability.
+  [[nodiscard]] Tensor loss(const Tensor& law, const Tensor& codes) const override {
+    const Tensor below = probability_below(law.detach(), codes, at::kFloat);
+    const Tensor within = (probability_below(law.detach(), codes + 1, at::kFloat) - below).clamp_min_(1e-9);
+    const Tensor exceeds = (probabilities_ - below).div_(within).clamp_(0, 1);
+    return (law * exceeds.sub_(probabilities_).mul_(weights_.t())).sum(1);
+  }
+
+  /// The CRPS of the generated values, which unlike `loss` cannot be lowered by moving within a cell.
+  [[nodiscard]] Tensor score(const Tensor& law, const Tensor& codes) const override {
+    const Tensor excess = look_up(centres_, latent_to_code(law)) - look_up(centres_, codes).unsqueeze(1);
+    return weights_.matmul(excess.relu() - (excess * probabilities_)).squeeze(1);
+  }
+
+  [[nodiscard]] Tensor relaxed_features(const Tensor& law, const Tensor& noise) const override {
+    return noise_to_latent(law, noise);
+  }
+
+ private:
+  static Tensor look_up(const Tensor& table, const Tensor& indices) {
+    return table.index_select(0, indices.flatten()).view(indices.sizes());
+  }
+
+  [[nodiscard]] Tensor noise_to_latent(const Tensor& law, const Tensor& noise) const {
+    const Tensor probits = probit(noise).to(at::kFloat);
+    const Tensor segment = segment_holding(probits);
+    const Tensor fraction = probits.sub_(look_up(probits_, segment)).div_(look_up(spacings_, segment));
+    return at::lerp(law.gather(1, segment), law.slice(1, 1).gather(1, segment), fraction);
+  }
+
+  [[nodiscard]] Tensor latent_to_code(const Tensor& latent) const {
+    return look_up(lookup_,
+                   (latent - lookup_start_).div_(lookup_step_).clamp_(0, lookup_size - 1).to(at::kLong));
+  }
+
+  /// P(code < `codes`), as [members, 1, rows].
+  [[nodiscard]] Tensor probability_below(const Tensor& law, const Tensor& codes, at::ScalarType type) const {
+    const Tensor edge = look_up(edges_, codes).unsqueeze(1);
+    const Tensor segment =
+        (edge - law.slice(1, 1, -1)).sign_().relu_().sum(1, /*keepdim=*/true).to(at::kLong);
+    const Tensor start = law.gather(1, segment);
+    const Tensor fraction = (edge - start) / (law.slice(1, 1).gather(1, segment) - start).clamp_min_(1e-7);
+    return at::special_ndtr(
+        look_up(probits_, segment).addcmul_(fraction, look_up(spacings_, segment)).to(type));
+  }
+
+  Tensor edges_;    // [codes + 1]; the outer cells are endless.
+  Tensor centres_;  // [codes]
+  Tensor lookup_;  // The code at each step along the latent line; a search would cost as much as the network.
+  double lookup_start_;
+  double lookup_step_;
+  Tensor probits_;          // [knots]
+  Tensor spacings_;         // [segments], in probits.
+  Tensor probabilities_;    // [knots, 1]
+  Tensor weights_;          // [1, knots]: the probability that each knot stands for.
+  Tensor gaps_to_offsets_;  // [knots, segments]: sums the gaps outwards from the median.
+};
+
+}  // namespace
+
+std::shared_ptr<const Family> spline_family(const Support& support) {
+  return std::make_shared<Spline>(support);
+}
+
+}  // namespace icc

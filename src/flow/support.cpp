@@ -1,0 +1,63 @@
+#include "icc/flow/support.hpp"
+
+namespace icc {
+namespace {
+
+constexpr int64_t most_values = 4096;
+
+Tensor distinct(const Tensor& sorted) { return std::get<0>(at::unique_consecutive(sorted)); }
+
+/// Ranks evenly spaced in probit keep every extreme value, and every value that is at all common.
+Tensor thinned(const Tensor& sorted) {
+  if (Tensor all = distinct(sorted); all.numel() <= most_values) return all;
+  const Tensor levels = at::special_ndtr(at::linspace(-5.5, 5.5, most_values, at::kDouble));
+  return distinct(sorted.index_select(0, (levels * sorted.numel()).to(at::kLong)));
+}
+
+}  // namespace
+
+Support Support::fit(const Variable& variable, const Tensor& column) {
+  Tensor sorted =
+      column.to(at::kCPU, at::kDouble, /*non_blocking=*/false, /*copy=*/true, at::MemoryFormat::Contiguous);
+  std::ranges::sort(std::span(sorted.data_ptr<double>(), sorted.numel()));
+  Support support{
+      variable,
+      variable.is_category() ? at::arange(std::ssize(variable.levels), at::kDouble) : thinned(sorted),
+      {},
+      Warp::fit(sorted)};
+  const Tensor counts = at::bincount(support.codes(sorted), {}, support.size());
+  support.frequencies = (counts.to(at::kDouble) / sorted.numel()).to(column.device());
+  support.values = support.values.to(column.device());
+  return support;
+}
+
+Support Support::load(const Variable& variable, const NamedTensors& tensors, const std::string& prefix) {
+  return {variable, tensors.at(prefix + "values"), tensors.at(prefix + "frequencies"),
+          Warp(tensors.at(prefix + "warp").cpu())};
+}
+
+void Support::save(NamedTensors& tensors, const std::string& prefix) const {
+  tensors[prefix + "values"] = values;
+  tensors[prefix + "frequencies"] = frequencies;
+  tensors[prefix + "warp"] = warp.parameters();
+}
+
+Tensor Support::codes(const Tensor& column) const {
+  return variable.is_category() ? column.to(at::kLong)
+                                : at::bucketize(column.contiguous(), midpoints(values));
+}
+
+Tensor Support::decode(const Tensor& codes) const {
+  return values.index_select(0, codes.flatten()).view(codes.sizes());
+}
+
+Tensor Support::features(const Tensor& column) const {
+  if (!variable.lacks_order()) return warp(column).to(at::kFloat).unsqueeze(1);
+  // Adam moves a rare level's weights as fast as a common one's. A small indicator slows them, so that
+  // early stopping ends training before a level with five rows has memorised them.
+  const Tensor level = codes(column).unsqueeze(1);
+  const Tensor heights = (frequencies * 10).clamp_max(1).to(at::kFloat);
+  return heights.new_zeros({column.size(0), size(), column.size(1)}).scatter_(1, level, heights.take(level));
+}
+
+}  // namespace icc

@@ -1,0 +1,143 @@
+#include "icc/attribution/estimate_icc.hpp"
+#include "icc/flow/learn_flow.hpp"
+#include "icc/tensor/random.hpp"
+#include "models/cases.hpp"
+#include "support/matchers.hpp"
+
+namespace icc::test {
+namespace {
+
+using namespace exact;
+
+Variable category(const std::string& name, int levels) {
+  Variable variable{name, Kind::unordered};
+  for (int level = 0; level < levels; ++level) variable.levels.push_back(std::to_string(level));
+  return variable;
+}
+
+/// One column of every kind.
+class EveryKind : public testing::Test {
+ protected:
+  const Tensor u = uniforms({7, 1500}, 1);
+  const Tensor skewed = probit(u[0]).exp();
+  const Dataset data{
+      {{"a skewed"},
+       {"b bounded"},
+       {"c count"},
+       {"d zeros"},
+       {"e binary"},
+       category("f level", 4),
+       {"g constant"}},
+      at::stack({skewed, (skewed.log() + probit(u[1])).sigmoid(), (skewed * u[2] * 5).floor(),
+                 (skewed * u[3] - 1).relu(), coin(skewed.tanh(), u[4]),
+                 (u[5] * 2).floor() + (2 * coin(skewed.tanh(), u[6])), at::full({1500}, 7, at::kDouble)})};
+  const Names names = names_of(data.variables);
+  const Dag graph{{},
+                  {{names[0], names[1]},
+                   {names[0], names[2]},
+                   {names[0], names[3]},
+                   {names[0], names[4]},
+                   {names[0], names[5]},
+                   {names[5], names[6]},
+                   {names[1], names[4]}}};
+  const CausalFlow flow = learn_flow(graph, data, {.members = 2, .max_steps = 150});
+  const std::shared_ptr<const StructuralModel> model = flow.members().back();
+  const Tensor noise = uniforms({total_noise_width(*model), 3000}, 2);
+  const Tensor values = noise_to_values(*model, noise);
+};
+
+TEST_F(EveryKind, GeneratesOnlyValuesThatTheColumnHolds) {
+  for (int64_t node = 0; node < graph.size(); ++node)
+    EXPECT_EQ(mean_of(at::isin(values[node], data.values[node])), 1) << names[node];
+  EXPECT_NEAR(mean_of(values[3] == 0), mean_of(data.values[3] == 0), 0.04);
+}
+
+TEST_F(EveryKind, NoiseMovesOnlyItsDescendantsAndOrderedValuesMonotonically) {
+  for (int64_t node = 0; node < 6; ++node) {
+    const Tensor raised = noise.clone();
+    raised[node].sqrt_();
+    const Tensor change = noise_to_values(*model, raised) - values;
+    const Nodes descendants = graph.with_descendants({node});
+    for (int64_t other = 0; other < 6; ++other)
+      EXPECT_EQ(mean_of(change[other] != 0) > 0, std::ranges::count(descendants, other) == 1);
+    EXPECT_TRUE(node == 5 || change[node].min().item<double>() >= 0);
+  }
+}
+
+TEST_F(EveryKind, RecoveredNoiseIsUniformAndGivesTheValueBack) {
+  for (int64_t node = 0; node < 6; ++node) {
+    const Tensor parents = parent_values(graph, node, values);
+    const Abduction own =
+        model->value_to_noise(node, parents, values[node], uniforms({model->noise_width(node), 3000}, 3));
+    // The lookup table may hand a very narrow cell to its neighbour.
+    const Tensor gap =
+        (model->noise_to_value(node, parents, own.noise) - values[node]).abs() / values[node].std();
+    EXPECT_GT(mean_of(gap < 0.01), 0.995) << names[node];
+    EXPECT_LT(largest_gap(own.noise.t().msort().t(), at::linspace(0, 1, 3000)), 0.04) << names[node];
+    EXPECT_LT(mean_of(own.impossible), 0.002);
+  }
+}
+
+TEST_F(EveryKind, LoadsToTheSameNumbers) {
+  EXPECT_EQ(largest_gap(noise_to_values(
+                            *CausalFlow::load(graph, data.variables, flow.save()).members().back(), noise),
+                        values),
+            0);
+}
+
+class LearntFlow : public testing::TestWithParam<std::string> {};
+
+// One seed of 10,000 rows is luckier or less lucky than the benchmark's mean, hence the wider bound.
+TEST_P(LearntFlow, GivesTheKnownShares) {
+  const Case& known = cases().at(GetParam());
+  const Ensemble flows =
+      learn_flow(known.model.front()->graph(), draw_rows(known.model, 10'000, 1), {}).members();
+  const auto result = estimate_icc(known.predictor, flows, {.tolerance = 0.002});
+  for (const auto& [name, share] : known.shapley)
+    EXPECT_NEAR(result[name].value, share, share == 0 ? 0.002 : 0.025) << name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Flow, LearntFlow, testing::Values("synthetic", "asia", "counts", "mixed", "tails"),
+                         [](const auto& test) { return test.param; });
+
+TEST(Flow, LearnsUnderTheJointLossToo) {
+  for (const std::string name : {"chain", "asia"}) {
+    const Case& known = cases().at(name);
+    const FlowOptions options{.loss = FlowLoss::joint_mmd, .members = 1, .max_steps = 800};
+    const auto result = estimate_icc(
+        known.predictor,
+        learn_flow(known.model.front()->graph(), draw_rows(known.model, 8000, 1), options).members(), {});
+    for (const auto& [variable, share] : known.shapley)
+      EXPECT_NEAR(result[variable].value, share, 0.06) << variable;
+  }
+}
+
+// Monotone noise would give 1/3, 0.2 or 0.47 here, depending on the order of the levels.
+TEST(Flow, GivesOneAnswerUnderAnyOrderOfUnorderedLevels) {
+  const Tensor coins = SobolSequence(2, 4096, 1).block(0).round();
+  for (const auto& codes : {std::vector{0., 1., 2.}, {1., 0., 2.}, {2., 0., 1.}, {0., 2., 1.}}) {
+    const Dataset data{{{"s"}, category("j", 3)},
+                       at::stack({coins[0], column(codes).take(coins.sum(0).to(at::kLong))})};
+    const Formula predictor({"s", "j"}, [&](const Columns& x) { return (x[1] == codes[1]) + (x[0] / 2); });
+    const Ensemble flows = learn_flow(Dag({}, {{"s", "j"}}), data, {}).members();
+    EXPECT_NEAR(estimate_icc(predictor, flows, {})["s"].value, 1.0 / 3, 0.01);
+    EXPECT_NEAR(estimate_icc(predictor, flows, {.aggregate = Aggregate::topological})["s"].value, 0.2, 0.01);
+  }
+}
+
+TEST(Flow, TellsARandomManyLevelledParentFromARealOne) {
+  const auto share_of_levels = [](int64_t rows, double effect) {
+    const Tensor level = (uniforms({rows}, 1) * 200).floor();
+    const Tensor other = normals({rows}, 2);
+    const Tensor x = other + normals({rows}, 3) + (effect * ((2 * level.remainder(2)) - 1));
+    const Dataset data{{category("z", 200), {"a"}, {"x"}}, at::stack({level, other, x})};
+    return estimate_icc(reads("x"), learn_flow(Dag({}, {{"z", "x"}, {"a", "x"}}), data, {}).members(),
+                        {.tolerance = 0.003})["z"]
+        .value;
+  };
+  EXPECT_LT(share_of_levels(850, 0), 0.03);
+  EXPECT_NEAR(share_of_levels(6000, 1), 1.0 / 3, 0.04);
+}
+
+}  // namespace
+}  // namespace icc::test
