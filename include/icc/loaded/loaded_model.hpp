@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "icc/io/file.hpp"
+#include "icc/model/dataset.hpp"
+#include "icc/model/predictor.hpp"
+
+namespace icc {
+
+/// The user's own model. `predict` gives its raw scores, never its label output.
+class LoadedModel : public Predictor {
+ public:
+  /// The names of its inputs, or none if it takes one unnamed matrix.
+  [[nodiscard]] virtual Names declared_inputs() const = 0;
+  /// Connects it to columns, in the order of `declared_inputs` or of the matrix, and tries it on their rows.
+  virtual void bind(const Dataset& sample) = 0;
+  /// The labels of its scores, once bound, if the file has them.
+  [[nodiscard]] virtual Names classes() const { return {}; }
+  /// Writes a copy that needs nothing outside `folder`, and returns its file name.
+  [[nodiscard]] virtual std::string save(const Path& folder) const = 0;
+};
+
+/// ONNX or TorchScript. For any other file, the InputError's hint is the export call to use.
+std::unique_ptr<LoadedModel> load_model(const Path& path, at::Device device);
+std::unique_ptr<LoadedModel> load_onnx(const Path& path);
+std::unique_ptr<LoadedModel> load_torchscript(const Path& path, at::Device device);
+
+/// The one of `columns` that a model's input stands for. Exporters rewrite "a-b" to "a_b".
+std::string column_for_input(const std::string& input, const Names& columns);
+
+/// The number that each level becomes for a model that takes numbers: its own, 1 for yes and 0 for no, or
+/// its rank in a declared order. Undefined for a number column. Throws InputError for any other text.
+Tensor level_numbers(const Variable& variable);
+/// `column` through `level_numbers`.
+Tensor as_numbers(const Tensor& column, const Tensor& numbers);
+
+}  // namespace icc

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "icc/model/dataset.hpp"
+
+namespace icc {
+
+enum class Scaling : uint8_t { standard, min_max, none };
+
+/// Turns values into a network's features: a scaled number each, or an indicator a level where the levels
+/// have no order.
+class Encoder {
+ public:
+  static Encoder fit(const Dataset& inputs, Scaling scaling);
+  /// `affine` is [2, variables, 1]: each variable's offset, then its unit.
+  Encoder(Variables variables, Tensor affine);
+
+  [[nodiscard]] const Variables& variables() const { return variables_; }
+  [[nodiscard]] const Tensor& affine() const { return affine_; }
+  [[nodiscard]] const Tensor& owners() const { return owners_; }
+  [[nodiscard]] int64_t features() const { return owners_.numel(); }
+
+  /// From [variables, rows] to floats [features, rows].
+  [[nodiscard]] Tensor encode(const Tensor& values) const;
+  /// The inverse, differentiably, if there are no indicators.
+  [[nodiscard]] Tensor decode(const Tensor& features) const { return (features * affine_[1]) + affine_[0]; }
+  /// Adds up [..., features, rows] into [..., variables, rows], so that a category counts as one input.
+  [[nodiscard]] Tensor sum_by_variable(const Tensor& by_feature) const;
+
+ private:
+  Variables variables_;
+  Tensor affine_;
+  Tensor owners_;
+  Tensor first_features_;  // [variables, 1]
+  Tensor is_indicator_;    // [variables, 1]
+};
+
+}  // namespace icc

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "icc/predictor/outcome.hpp"
+
+namespace icc {
+
+struct Metric {
+  std::string name;
+  double value = 0;
+  double constant = 0;  ///< What the best constant guess from the training rows scores.
+  bool higher_is_better = false;
+
+  [[nodiscard]] bool beats_constant() const { return higher_is_better ? value > constant : value < constant; }
+};
+
+/// On the test rows. The headline comes first: RMSE, or accuracy. Then MAE, or log loss and, for two
+/// classes, the area under the ROC curve.
+std::vector<Metric> score_predictor(const Predictor& model, const Outcome& outcome, const Dataset& training,
+                                    const Dataset& test);
+
+/// Each row's squared error or log loss, from the model's raw outputs.
+Tensor row_losses(const Outcome& outcome, const Tensor& raw, const Variable& target, const Tensor& values);
+
+/// `model.predict` on the columns it reads, a bounded number of rows at a time.
+Tensor predict_rows(const Predictor& model, const Dataset& data);
+
+}  // namespace icc

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "icc/predictor/mlp.hpp"
+#include "icc/predictor/outcome.hpp"
+#include "icc/predictor/relevance.hpp"
+#include "icc/training/fit.hpp"
+
+namespace icc {
+
+struct MlpOptions {
+  std::vector<int64_t> hidden{256, 256};
+  Scaling scaling = Scaling::standard;
+  Optimizer optimizer = Optimizer::adam;
+  double learning_rate = 0.002;
+  int64_t batch_size = 256;
+  int64_t max_steps = 20'000;
+  int64_t patience = 4;  ///< In checks, which come once an epoch. 0 turns early stopping off.
+  int64_t slowdowns = 2;
+  std::optional<Guidance> guidance{};
+  Seed seed{};
+};
+
+/// How each member of a stack of networks does on some rows.
+struct Evaluation {
+  Tensor loss;   ///< [members]: cross-entropy, or squared error of the standardised target.
+  Tensor score;  ///< [members]: accuracy, or RMSE in the target's units.
+};
+
+/// One prediction task: it trains and evaluates stacks of networks for it.
+class MlpTask {
+ public:
+  MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options);
+
+  [[nodiscard]] const MlpOptions& options() const { return options_; }
+  [[nodiscard]] bool is_classifier() const { return outcome_.is_classifier(); }
+
+  [[nodiscard]] Network untrained(int64_t members, Seed seed) const;
+  /// Trains in place, with the options' guidance if `guided`. `each_epoch` sees the network as it stands.
+  void train(const Network& network, const Dataset& validation, bool guided, Seed seed,
+             const std::function<void()>& each_epoch = {}, const Progress& progress = {}) const;
+  [[nodiscard]] Mlp finish(const Network& network) const { return {encoder_, network, output_affine_}; }
+
+  /// [inputs + 1, rows]: the inputs, then the target as the network learns it.
+  [[nodiscard]] Tensor prepare(const Dataset& data) const;
+  [[nodiscard]] Evaluation evaluate(const Network& network, const Tensor& prepared) const;
+  /// [members, inputs]: each input's mean share of the absolute relevance.
+  [[nodiscard]] Tensor relevances(const Network& network, const Tensor& prepared) const;
+  /// The score of the training rows' mean or commonest class.
+  [[nodiscard]] double constant_score(const Tensor& prepared) const;
+
+ private:
+  [[nodiscard]] Tensor losses(const Tensor& outputs, const Tensor& targets) const;
+  [[nodiscard]] Tensor shared_features(const Network& network, const Tensor& prepared) const;
+
+  Names inputs_;
+  Outcome outcome_;
+  MlpOptions options_;
+  Encoder encoder_;
+  Tensor output_affine_;
+  Tensor training_;
+};
+
+}  // namespace icc

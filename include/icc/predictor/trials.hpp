@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "icc/predictor/train_mlp.hpp"
+
+namespace icc {
+
+/// Networks at the end of each epoch.
+struct History {
+  Tensor validation;  ///< [members, epochs]: accuracy or RMSE.
+  Tensor shifted;     ///< The same on the shifted rows, if there are any.
+  Tensor relevances;  ///< [members, epochs, inputs], on the validation rows.
+};
+
+/// `MlpTask::train`, keeping a history.
+History train_with_history(const MlpTask& task, const Network& network, const Dataset& validation,
+                           const Dataset* shifted, bool guided, Seed seed, const Progress& progress = {});
+
+struct TrialArm {
+  History history;    ///< A trial that stops early repeats its last epoch.
+  Tensor validation;  ///< [trials]: the final scores.
+  Tensor shifted;
+  Tensor
+      failed;  ///< [trials]: gained under half as much over a constant guess as the best trial of either arm.
+};
+
+struct Trials {
+  TrialArm plain;
+  TrialArm guided;
+  /// Along guided + alpha (plain - guided); each evaluation is [trials, alphas].
+  Tensor alphas;
+  Evaluation line_validation;
+  Evaluation line_shifted;
+};
+
+struct TrialOptions {
+  int64_t trials = 100;
+  Seed seed{};
+  int threads = 0;
+};
+
+/// Trains pairs of plain and guided networks from the same weights on the same batches. As many as fit a
+/// core's cache train as one stack.
+Trials run_trials(const MlpTask& task, const Dataset& validation, const Dataset& shifted,
+                  const TrialOptions& options, const Progress& progress = {});
+
+}  // namespace icc

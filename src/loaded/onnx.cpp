@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <format>
+#include <optional>
+
+#include "icc/core/error.hpp"
+#include "icc/loaded/loaded_model.hpp"
+#include "icc/loaded/onnx_values.hpp"
+
+namespace icc {
+namespace {
+
+Ort::Session open_session(const Path& path, Ort::SessionOptions options) {
+  static const Ort::Env environment = [] {
+    Ort::Env created(ORT_LOGGING_LEVEL_FATAL, "icc");
+    created.DisableTelemetryEvents();
+    return created;
+  }();
+  options.SetIntraOpNumThreads(1);  // Each of our threads runs its own batch.
+  return {environment, path.c_str(), options};
+}
+
+/// One input of the model, fed from `width` adjacent columns.
+struct Port {
+  std::string name;
+  ONNXTensorElementDataType type;
+  bool is_vector;
+  int64_t width;  // -1 if the model leaves it open.
+
+  [[nodiscard]] bool takes_text() const { return type == ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING; }
+};
+
+class OnnxModel final : public LoadedModel {
+ public:
+  explicit OnnxModel(const Path& path) : path_(path), session_(open_session(path, {})) {
+    for (const auto& name : session_.GetInputNames())
+      add_port(name, session_.GetInputTypeInfo(ports_.size()));
+    for (size_t output = 0; const auto& name : session_.GetOutputNames())
+      add_output(name, session_.GetOutputTypeInfo(output++));
+    if (scores_.empty()) {
+      throw InputError(path.string() + " gives labels but no probabilities",
+                       "export a model that has predict_proba, such as SVC(probability=True)");
+    }
+  }
+
+  [[nodiscard]] Names declared_inputs() const override {
+    Names names;
+    for (const auto& port : ports_) {
+      if (port.width != 1 && (port.width > 0 || ports_.size() == 1)) return {};
+      names.push_back(port.name);
+    }
+    return names;
+  }
+
+  void bind(const Dataset& sample) override {
+    int64_t columns = 0;
+    for (auto& port : ports_) {
+      if (port.width < 0) port.width = ports_.size() == 1 ? std::ssize(sample.variables) : 1;
+      columns += port.width;
+    }
+    if (columns != std::ssize(sample.variables)) {
+      throw InputError(
+          std::format("{} takes {} columns, but --inputs names {}", path_.string(), columns,
+                      sample.variables.size()),
+          "list every column in the model's order; if they were encoded first, export the whole pipeline");
+    }
+    spellings_ = sample.variables;
+    for (const auto& port : ports_) {
+      for (int64_t i = 0; i < port.width; ++i) {
+        level_numbers_.push_back(port.takes_text() ? Tensor()
+                                                   : level_numbers(spellings_[level_numbers_.size()]));
+      }
+    }
+    const Tensor values = sample.values.cpu();
+    choose_spellings(values);
+    find_classes(values);
+  }
+
+  [[nodiscard]] Names inputs() const override { return names_of(spellings_); }
+  [[nodiscard]] Names classes() const override { return classes_; }
+
+  [[nodiscard]] Tensor predict(const Tensor& values) const override {
+    std::vector<Tensor> outputs;
+    for (const Tensor& piece : values.cpu().split(batch_size_.value_or(4096), 1)) {
+      const int64_t rows = batch_size_.value_or(piece.size(1));
+      outputs.push_back(read_scores(run(piece, scores_), rows).slice(1, 0, piece.size(1)));
+    }
+    return at::cat(outputs, 1).to(values.device());
+  }
+
+  [[nodiscard]] std::string save(const Path& folder) const override {
+    // ONNX Runtime gathers external weights wherever they lie, and writes them as one file.
+    const Path copy = folder / "model.onnx";
+    Ort::SessionOptions options;
+    options.SetGraphOptimizationLevel(ORT_DISABLE_ALL).SetOptimizedModelFilePath(copy.c_str());
+    options.AddConfigEntry("session.optimized_model_external_initializers_file_name", "model.onnx.data");
+    open_session(path_, std::move(options));
+    return copy.filename();
+  }
+
+ private:
+  void add_port(const std::string& name, const Ort::TypeInfo& type) {
+    const auto shape = type.GetONNXType() == ONNX_TYPE_TENSOR ? type.GetTensorTypeAndShapeInfo().GetShape()
+                                                              : std::vector<int64_t>{};
+    if (shape.empty() || shape.size() > 2) {
+      throw InputError(std::format("{}: input '{}' is not a table of rows", path_.string(), name),
+                       "export inputs of shape [rows] or [rows, columns]");
+    }
+    if (shape[0] > 0) batch_size_ = shape[0];
+    ports_.push_back({name, type.GetTensorTypeAndShapeInfo().GetElementType(), shape.size() == 1,
+                      shape.size() == 1 ? 1 : shape[1]});
+  }
+
+  void add_output(const std::string& name, const Ort::TypeInfo& type) {
+    const auto element = type.GetONNXType() == ONNX_TYPE_TENSOR
+                             ? type.GetTensorTypeAndShapeInfo().GetElementType()
+                             : ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT;
+    const bool is_score = element == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT ||
+                          element == ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE ||
+                          element == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16;
+    if (!is_score || lowercase(name).ends_with("label")) {
+      if (labels_.empty()) labels_ = name;
+    } else if (scores_.empty() || lowercase(name).find("prob") != std::string::npos) {
+      scores_ = name;
+    }
+  }
+
+  [[nodiscard]] Ort::Value run(const Tensor& piece, const std::string& output) const try {
+    // A model exported for a fixed batch gets its last rows padded with copies.
+    const int64_t missing = batch_size_.value_or(piece.size(1)) - piece.size(1);
+    const Tensor values =
+        missing == 0 ? piece : at::cat({piece, piece.slice(1, 0, 1).expand({-1, missing})}, 1);
+    std::vector<const char*> names;
+    std::vector<Ort::Value> inputs;
+    int64_t first = 0;
+    for (const auto& port : ports_) {
+      Tensor columns = values.narrow(0, first, port.width);
+      names.push_back(port.name.c_str());
+      if (port.takes_text()) {
+        inputs.push_back(text_value(
+            columns, {spellings_.begin() + first, spellings_.begin() + first + port.width}, port.is_vector));
+      } else {
+        columns = columns.clone();
+        for (int64_t i = 0; i < port.width; ++i) {
+          if (level_numbers_[first + i].defined())
+            columns[i].copy_(as_numbers(columns[i], level_numbers_[first + i]));
+        }
+        inputs.push_back(number_value(columns, port.type, port.is_vector));
+      }
+      first += port.width;
+    }
+    const char* const output_name = output.c_str();
+    return std::move(
+        session_.Run(Ort::RunOptions{nullptr}, names.data(), inputs.data(), inputs.size(), &output_name, 1)
+            .front());
+  } catch (const Ort::Exception& error) {
+    throw InputError(std::format("{} failed: {}", path_.string(), error.what()),
+                     "check that it was fitted on these columns and levels");
+  }
+
+  /// A model fitted on "a, b" knows the level " b", and an encoder set to ignore unknown levels would treat
+  /// "b" as no level at all. So use the padded spellings if they, and not the trimmed ones, tell levels
+  /// apart.
+  void choose_spellings(const Tensor& values) {
+    const Variables trimmed = spellings_;
+    Variables padded = trimmed;
+    Variables blanked = trimmed;
+    for (size_t i = 0; i < trimmed.size(); ++i) {
+      if (trimmed[i].written_levels.empty() || trimmed[i].written_levels == trimmed[i].levels) continue;
+      padded[i].levels = trimmed[i].written_levels;
+      std::ranges::fill(blanked[i].levels, "\x01");
+    }
+    if (padded == trimmed) return;
+    const auto attempt = [&](const Variables& spellings) {
+      spellings_ = spellings;
+      try {
+        return predict(values);
+      } catch (const InputError&) {
+        return Tensor();
+      }
+    };
+    const Tensor unknown = attempt(blanked);
+    const auto rows_recognised = [&](const Variables& spellings) -> int64_t {
+      const Tensor scores = attempt(spellings);
+      if (!scores.defined()) return -1;
+      return unknown.defined() ? (scores != unknown).any(0).sum().item<int64_t>() : 0;
+    };
+    spellings_ = rows_recognised(padded) > rows_recognised(trimmed) ? padded : trimmed;
+  }
+
+  /// A ZipMap names its classes. Otherwise each score takes the label that the model gives when it wins.
+  void find_classes(const Tensor& values) {
+    const Tensor piece = values.slice(1, 0, batch_size_.value_or(values.size(1)));
+    const Ort::Value scores = run(piece, scores_);
+    if (!scores.IsTensor()) {
+      classes_ = zip_map_classes(scores);
+    } else if (!labels_.empty()) {
+      const Tensor table = read_scores(scores, batch_size_.value_or(piece.size(1)));
+      if (table.size(0) == 1) return;
+      const Names labels = read_labels(run(piece, labels_));
+      classes_.resize(table.size(0));
+      const auto winners = to_vector<int64_t>(table.argmax(0));
+      const auto is_clear = to_vector<int64_t>((table == table.amax(0)).sum(0) == 1);
+      for (size_t row = 0; row < std::min(winners.size(), labels.size()); ++row) {
+        if (is_clear[row] == 1) classes_[winners[row]] = labels[row];
+      }
+    }
+  }
+
+  Path path_;
+  mutable Ort::Session session_;  // Run is thread-safe, though not marked const.
+  std::vector<Port> ports_;
+  std::optional<int64_t> batch_size_;
+  std::string scores_;
+  std::string labels_;
+  Variables spellings_;
+  std::vector<Tensor> level_numbers_;
+  Names classes_;
+};
+
+}  // namespace
+
+std::unique_ptr<LoadedModel> load_onnx(const Path& path) try {
+  return std::make_unique<OnnxModel>(path);
+} catch (const Ort::Exception& error) {
+  throw InputError(std::format("cannot load {}: {}", path.string(), error.what()),
+                   "keep any .onnx.data file beside the model, or export it with a lower opset");
+}
+
+}  // namespace icc

@@ -1,0 +1,48 @@
+#include "icc/predictor/encoder.hpp"
+
+#include <utility>
+
+namespace icc {
+
+Encoder Encoder::fit(const Dataset& inputs, Scaling scaling) {
+  Tensor offset = inputs.values.new_zeros({inputs.values.size(0)});
+  Tensor unit = at::ones_like(offset);
+  if (scaling == Scaling::standard) std::tie(unit, offset) = at::std_mean(inputs.values, at::IntArrayRef{1});
+  if (scaling == Scaling::min_max) {
+    offset = inputs.values.amin(1);
+    unit = inputs.values.amax(1) - offset;
+  }
+  const Tensor varies = inputs.values.amax(1) > inputs.values.amin(1);
+  return {inputs.variables, at::stack({offset, unit.where(varies, 1)}).unsqueeze(2)};
+}
+
+Encoder::Encoder(Variables variables, Tensor affine)
+    : variables_(std::move(variables)), affine_(std::move(affine)) {
+  std::vector<int64_t> owners;
+  std::vector<int64_t> first_features;
+  std::vector<int64_t> is_indicator;
+  for (const auto& variable : variables_) {
+    first_features.push_back(std::ssize(owners));
+    owners.insert(owners.end(), variable.lacks_order() ? variable.levels.size() : 1,
+                  std::ssize(is_indicator));
+    is_indicator.push_back(variable.lacks_order() ? 1 : 0);
+  }
+  owners_ = index_tensor(owners, affine_.device());
+  first_features_ = index_tensor(first_features, affine_.device()).unsqueeze(1);
+  is_indicator_ = index_tensor(is_indicator, affine_.device()).unsqueeze(1).to(at::kFloat);
+}
+
+Tensor Encoder::encode(const Tensor& values) const {
+  Tensor scaled = (values - affine_[0]).div_(affine_[1]).to(at::kFloat);
+  if (features() == values.size(0)) return scaled;
+  const Tensor positions = (values * is_indicator_).to(at::kLong).add_(first_features_);
+  return scaled.new_zeros({features(), values.size(1)})
+      .scatter_(0, positions, scaled.lerp_(is_indicator_, is_indicator_));
+}
+
+Tensor Encoder::sum_by_variable(const Tensor& by_feature) const {
+  if (features() == std::ssize(variables_)) return by_feature;
+  return at::one_hot(owners_, std::ssize(variables_)).t().to(by_feature.dtype()).matmul(by_feature);
+}
+
+}  // namespace icc

@@ -1,0 +1,106 @@
+#include "icc/predictor/outcome.hpp"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+#include "icc/core/error.hpp"
+
+namespace icc {
+namespace {
+
+/// A forest gives probabilities of exactly 0 and 1, whose logits are infinite.
+constexpr double least_probability = 1e-6;
+
+}  // namespace
+
+const Names& link_names() {
+  static const Names names{"value", "probability", "logit"};
+  return names;
+}
+
+Outcome Outcome::of_target(const Variable& target, const Tensor& values) {
+  Outcome outcome{.name = target.name, .link = Link::logit, .classes = target.levels};
+  if (!target.is_category()) {
+    const auto [low, high] = values.aminmax();
+    if (!(values == low).logical_or(values == high).all().item<bool>()) return {.name = target.name};
+    outcome.classes = {target.spell(low.item<double>()), target.spell(high.item<double>())};
+  }
+  outcome.choose_positive(outcome.class_indices(target, values).bincount({}, 2));
+  return outcome;
+}
+
+void Outcome::choose_positive(const Tensor& frequencies) {
+  if (classes.size() != 2) return;
+  const auto affirms = [](const std::string& label) {
+    return as_boolean(label) == true || parse_number(label) == 1;
+  };
+  const auto found = std::ranges::find_if(classes, affirms);
+  positive =
+      found != classes.end() ? found - classes.begin() : (frequencies[1] <= frequencies[0]).item<int64_t>();
+}
+
+Tensor Outcome::probabilities(const Tensor& raw) const {
+  if (link == Link::logit) return log_probabilities(raw).exp();
+  return raw.size(0) == 1 ? at::cat({1 - raw, raw}) : raw;
+}
+
+Tensor Outcome::log_probabilities(const Tensor& raw) const {
+  if (link == Link::probability) return probabilities(raw).clamp_min(least_probability).log();
+  return (raw.size(0) == 1 ? at::cat({at::zeros_like(raw), raw}) : raw).log_softmax(0);
+}
+
+Tensor Outcome::class_indices(const Variable& target, const Tensor& values) const {
+  Tensor indices = at::full_like(values, -1, at::kLong);
+  for (int64_t index = 0; index < std::ssize(classes); ++index) {
+    const std::optional<double> value =
+        target.is_category() ? std::optional<double>(position_in_any_case(target.levels, classes[index]))
+                             : parse_number(classes[index]);
+    if (value) indices.masked_fill_(values == *value, index);
+  }
+  return indices;
+}
+
+ExplainedOutput::ExplainedOutput(std::shared_ptr<const Predictor> model, Outcome outcome,
+                                 const OutputChoice& choice)
+    : model_(std::move(model)), outcome_(std::move(outcome)), logit_(choice.logit) {
+  if (!outcome_.is_classifier() && (choice.logit || !choice.class_name.empty())) {
+    throw InputError(
+        std::format("'{}' is predicted as a number, so it has no classes and no logit scale", outcome_.name));
+  }
+  if (!choice.class_name.empty()) {
+    class_ = static_cast<int64_t>(
+        Variable{outcome_.name, Kind::unordered, outcome_.classes}.parse(choice.class_name));
+  } else if (outcome_.classes.size() == 2) {
+    class_ = outcome_.positive;
+  }
+}
+
+const Differentiable* ExplainedOutput::differentiable() const {
+  return model_->differentiable() != nullptr ? this : nullptr;
+}
+
+Tensor ExplainedOutput::select(const Tensor& raw) const {
+  if (!outcome_.is_classifier()) return raw;
+  const auto chosen = [&](const Tensor& by_class) {
+    return class_ ? by_class.narrow(0, *class_, 1) : by_class;
+  };
+  if (!logit_) return chosen(outcome_.probabilities(raw));
+  // log p - log(1 - p), with 1 - p summed from the other classes so that it never rounds to 0.
+  const Tensor logs = outcome_.log_probabilities(raw);
+  const Tensor without_own = chosen(at::eye(logs.size(0), logs.options()) * -1e30).unsqueeze(2);
+  return chosen(logs) - (logs + without_own).logsumexp(1);
+}
+
+std::string ExplainedOutput::description() const {
+  if (!outcome_.is_classifier())
+    return outcome_.name == "prediction" ? "the prediction" : "predicted " + outcome_.name;
+  const std::string which = class_ ? outcome_.classes[*class_] : "each class";
+  return std::format("{}P({} = {})", logit_ ? "logit " : "", outcome_.name, which);
+}
+
+Names ExplainedOutput::classes() const {
+  return class_ ? Names{outcome_.classes[*class_]} : outcome_.classes;
+}
+
+}  // namespace icc

@@ -1,0 +1,64 @@
+#include "icc/predictor/score.hpp"
+
+namespace icc {
+namespace {
+
+double average(const Tensor& values) { return values.to(at::kDouble).mean().item<double>(); }
+
+/// P(a positive scores above a negative), with ties counted as half.
+double roc_area(const Tensor& scores, const Tensor& is_positive) {
+  const Tensor negatives = std::get<0>(scores.index({~is_positive}).sort());
+  const Tensor positives = scores.index({is_positive});
+  const Tensor beaten = at::searchsorted(negatives, positives) +
+                        at::searchsorted(negatives, positives, /*out_int32=*/false, /*right=*/true);
+  return average(beaten) / 2 / static_cast<double>(negatives.numel());
+}
+
+}  // namespace
+
+Tensor predict_rows(const Predictor& model, const Dataset& data) {
+  constexpr int64_t piece = 1 << 14;
+  const at::NoGradGuard no_grad;
+  std::vector<Tensor> outputs;
+  for (int64_t begin = 0; begin < data.rows(); begin += piece) {
+    outputs.push_back(model.predict(data.slice(begin, begin + piece).select(model.inputs()).values));
+  }
+  return at::cat(outputs, 1);
+}
+
+Tensor row_losses(const Outcome& outcome, const Tensor& raw, const Variable& target, const Tensor& values) {
+  if (!outcome.is_classifier()) return (raw[0] - values).square();
+  const Tensor labels = outcome.class_indices(target, values);
+  // A class that the model never learnt gets one in a million.
+  return -outcome.log_probabilities(raw).gather(0, labels.clamp_min(0).unsqueeze(0))[0].where(labels >= 0,
+                                                                                              std::log(1e-6));
+}
+
+std::vector<Metric> score_predictor(const Predictor& model, const Outcome& outcome, const Dataset& training,
+                                    const Dataset& test) {
+  const Variable& target = test.variable(outcome.name);
+  const Tensor truth = test.column(outcome.name);
+  const Tensor seen = training.column(outcome.name);
+  const Tensor raw = predict_rows(model, test);
+  const double loss = average(row_losses(outcome, raw, target, truth));
+  if (!outcome.is_classifier()) {
+    return {{"rmse", std::sqrt(loss), std::sqrt(average((truth - seen.mean()).square()))},
+            {"mae", average((raw[0] - truth).abs()), average((truth - seen.median()).abs())}};
+  }
+
+  const Tensor labels = outcome.class_indices(target, truth);
+  const Tensor counts =
+      (outcome.class_indices(target, seen) + 1).bincount({}, std::ssize(outcome.classes) + 1).slice(0, 1);
+  const Outcome guesser{outcome.name, Link::probability, outcome.classes};
+  const Tensor guess = (counts.to(at::kDouble) / seen.numel()).unsqueeze(1).expand({-1, truth.numel()});
+  const Tensor probabilities = outcome.probabilities(raw);
+  std::vector<Metric> metrics{
+      {"accuracy", average(probabilities.argmax(0) == labels), average(counts.argmax() == labels), true},
+      {"log_loss", loss, average(row_losses(guesser, guess, target, truth))}};
+  if (const double rate = average(labels == 1); outcome.classes.size() == 2 && rate > 0 && rate < 1) {
+    metrics.push_back({"auc", roc_area(probabilities[1], labels == 1), 0.5, true});
+  }
+  return metrics;
+}
+
+}  // namespace icc

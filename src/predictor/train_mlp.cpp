@@ -1,0 +1,133 @@
+#include "icc/predictor/train_mlp.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "icc/tensor/random.hpp"
+#include "icc/training/batches.hpp"
+
+namespace icc {
+namespace {
+
+/// More held-out rows than this cost more to check than they tell.
+constexpr int64_t most_checked_rows = 8192;
+
+}  // namespace
+
+MlpTask::MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options)
+    : inputs_(inputs),
+      outcome_(std::move(outcome)),
+      options_(std::move(options)),
+      encoder_(Encoder::fit(training.select(inputs), options_.scaling)) {
+  // The target is always standardised, so that the learning rate means the same in any unit.
+  output_affine_ = outcome_.is_classifier()
+                       ? at::tensor({0.0, 1.0}, training.values.options())
+                       : Encoder::fit(training.select({outcome_.name}), Scaling::standard).affine().flatten();
+  training_ = prepare(training.slice(0, options_.max_steps * options_.batch_size));
+}
+
+Network MlpTask::untrained(int64_t members, Seed seed) const {
+  std::vector<int64_t> widths = options_.hidden;
+  widths.insert(widths.begin(), encoder_.features());
+  widths.push_back(outcome_.is_classifier() ? std::ssize(outcome_.classes) : 1);
+  return Network::random(members, widths, seed, training_.device());
+}
+
+Tensor MlpTask::prepare(const Dataset& data) const {
+  const Tensor values = data.column(outcome_.name);
+  std::vector<Tensor> columns;
+  for (const auto& input : inputs_) columns.push_back(data.column(input));
+  columns.push_back(outcome_.is_classifier() ? outcome_.class_indices(data.variable(outcome_.name), values)
+                                             : (values - output_affine_[0]) / output_affine_[1]);
+  return at::stack(columns);
+}
+
+Tensor MlpTask::losses(const Tensor& outputs, const Tensor& targets) const {
+  if (!outcome_.is_classifier()) return (outputs.squeeze(1) - targets.to(at::kFloat)).square();
+  return -outputs.log_softmax(1).gather(1, targets.to(at::kLong).unsqueeze(1)).squeeze(1);
+}
+
+void MlpTask::train(const Network& network, const Dataset& validation, bool guided, Seed seed,
+                    const std::function<void()>& each_epoch, const Progress& progress) const {
+  const int64_t members = network.layers.front().weight.size(0);
+  const int64_t rows = training_.size(1);
+  std::vector<Tensor> orders(members);
+  for (int64_t member = 0; member < members; ++member) orders[member] = permutation(rows, seed.child(member));
+  const Batches batches(training_, at::stack(orders).to(training_.device()), options_.batch_size);
+  const Tensor checked = prepare(validation.slice(0, most_checked_rows));
+  const Batches held_out(
+      checked, at::arange(checked.size(1), checked.options().dtype(at::kLong)).expand({members, -1}), 1024);
+
+  const Guidance guidance = guided ? options_.guidance.value() : Guidance{.weight = 0};
+  const Tensor by_input =
+      at::tensor(guidance.by_input, at::kDouble).to(training_.device(), at::kFloat).unsqueeze(1);
+  const auto loss = [&](const Batch& batch, double weight) {
+    const Tensor flat = encoder_.encode(batch.values.slice(0, 0, -1).flatten(1));
+    const Tensor features = flat.unflatten(1, {members, -1}).transpose(0, 1).contiguous();
+    const auto z = preactivations(network, features);
+    const Tensor errors = losses(z.back(), batch.values[-1]);
+    if (weight == 0) return batch.total(errors);
+    return batch.total(
+        errors.add(guidance_penalty(guidance.penalty, by_input, encoder_, network, features, z), weight));
+  };
+  const auto warmed_up = [&](int64_t step) {
+    return step >= guidance.warmup_steps
+               ? 1
+               : static_cast<double>(step) / static_cast<double>(guidance.warmup_steps);
+  };
+
+  Objective objective{
+      .loss = [&](int64_t step) { return loss(batches[step], guidance.weight * warmed_up(step)); },
+      .observe = each_epoch};
+  if (options_.patience > 0) {
+    objective.validation = [&] {
+      return held_out.mean([&](const Batch& batch) { return loss(batch, guidance.weight); });
+    };
+  }
+  const int64_t epoch = (rows + options_.batch_size - 1) / options_.batch_size;
+  fit(network.parameters(), objective,
+      {.optimizer = options_.optimizer,
+       .learning_rate = options_.learning_rate,
+       .max_steps = options_.max_steps,
+       .steps_per_check = options_.patience > 0 ? std::clamp<int64_t>(epoch, 10, 250) : epoch,
+       .patience = options_.patience,
+       .slowdowns = options_.slowdowns},
+      progress);
+}
+
+Tensor MlpTask::shared_features(const Network& network, const Tensor& prepared) const {
+  return encoder_.encode(prepared.slice(0, 0, -1)).expand({network.layers.front().weight.size(0), -1, -1});
+}
+
+Evaluation MlpTask::evaluate(const Network& network, const Tensor& prepared) const {
+  const at::NoGradGuard no_grad;
+  std::vector<Tensor> pieces;
+  for (const Tensor& piece : prepared.split(1000, 1))
+    pieces.push_back(preactivations(network, shared_features(network, piece)).back());
+  const Tensor outputs = at::cat(pieces, 2);
+  const Tensor targets = prepared[-1].expand({outputs.size(0), -1});
+  const Tensor loss = losses(outputs, targets).mean(1).to(at::kDouble);
+  if (!outcome_.is_classifier()) return {loss, loss.sqrt() * output_affine_[1]};
+  const Tensor own = outputs.gather(1, targets.to(at::kLong).unsqueeze(1)).squeeze(1);
+  return {loss, (own >= outputs.amax(1)).to(at::kFloat).mean(1).to(at::kDouble)};
+}
+
+Tensor MlpTask::relevances(const Network& network, const Tensor& prepared) const {
+  const at::NoGradGuard no_grad;
+  const Tensor features = shared_features(network, prepared.slice(1, 0, 1000));
+  const Penalty penalty = options_.guidance.value_or(Guidance{}).penalty;
+  return relevance_shares(penalty, encoder_, network, features, preactivations(network, features))
+      .mean(2)
+      .to(at::kDouble);
+}
+
+double MlpTask::constant_score(const Tensor& prepared) const {
+  if (!outcome_.is_classifier())
+    return (prepared[-1].square().mean().sqrt() * output_affine_[1]).item<double>();
+  return (prepared[-1] == training_[-1].to(at::kLong).bincount().argmax())
+      .to(at::kDouble)
+      .mean()
+      .item<double>();
+}
+
+}  // namespace icc
