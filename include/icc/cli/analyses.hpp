@@ -1,0 +1,55 @@
+#pragma once
+
+#include "icc/baselines/subject.hpp"
+#include "icc/cli/session.hpp"
+
+/// What each command computes, for the commands that build on it.
+namespace icc {
+
+struct Result {
+  Json document;
+  Files files;  ///< To save in the run.
+};
+
+Result explain_shares(const Session& session);
+Result explain_given_rows(const Session& session);
+Result find_effects(const Session& session);
+Result check_run(const Session& session);
+Result compare_methods(const Session& session);
+
+/// The run's saved shares if they have both aggregates, or else new ones.
+Json both_aggregates(const Session& session);
+/// The aggregates that --aggregate asks for.
+std::vector<Aggregate> chosen_aggregates(const Settings& settings);
+/// From a map of names to lists. Throws InputError for a member that is not a variable.
+Groups read_groups(const Json& map, const Dag& graph);
+
+/// The predictor's score, the flow's fit and the graph's, with a warning for each that fails.
+struct Diagnosis {
+  Json document;
+  Warnings warnings;
+};
+enum class Depth : uint8_t { quick, thorough };
+Diagnosis diagnose(const Run& run, Depth depth, Seed seed, int threads);
+/// The Wasserstein table of a diagnosis.
+std::string distances_csv(const Json& document);
+
+/// The options of PGI and PGU.
+Options noise_options();
+/// One method's score for each input, and the ranking that follows.
+struct Ranking {
+  std::string method;
+  Json scores;
+};
+/// The ranking of each aggregate in a document of `explain_shares`.
+std::vector<Ranking> icc_rankings(const Json& explanation);
+/// Measures PGI and PGU in about `budget` predictions: the settings used, and the results under "methods".
+Json rate_rankings(const Session& session, const Subject& subject, const std::vector<Ranking>& rankings,
+                   int64_t budget);
+/// One line for each of those methods, less its curves and scores.
+std::string faithfulness_csv(Json methods);
+
+/// Warns if a number lies outside its column's range, where the models have seen nothing.
+void warn_if_outside(const Dataset& data, const std::string& name, double value, Warnings& warnings);
+
+}  // namespace icc

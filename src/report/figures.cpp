@@ -1,0 +1,124 @@
+#include "icc/report/figures.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "icc/diagnostics/density.hpp"
+#include "icc/report/charts.hpp"
+#include "icc/report/views.hpp"
+
+namespace icc {
+namespace {
+
+constexpr size_t most_rows = 40;
+constexpr Point page{760, 0};
+
+void append(Series& series, const Json& estimate, const std::string& key) {
+  series.values.push_back(estimate[key]);
+  series.low.push_back(estimate["low"]);
+  series.high.push_back(estimate["high"]);
+}
+
+std::string largest_of(size_t count) {
+  return count > most_rows ? std::format(" (the largest {} of {})", most_rows, count) : "";
+}
+
+Svg column_panel(const Variable& variable, const Tensor& real, const Tensor& generated) {
+  constexpr int64_t most_bars = 6;
+  const Frame frame{.title = variable.name, .size = {252, 176}};
+  const auto [distinct, unused, counts] =
+      at::_unique2(real, /*sorted=*/true, /*return_inverse=*/false, /*return_counts=*/true);
+  if (!variable.is_category() && distinct.numel() > most_bars) {
+    const Densities densities = column_densities(real, generated);
+    return line_chart(frame, to_vector(densities.grid),
+                      {{to_vector(densities.real)}, {to_vector(densities.generated)}});
+  }
+  const Tensor commonest = distinct.index_select(
+      0, counts.argsort(/*stable=*/true, 0, /*descending=*/true).slice(0, 0, most_bars).msort());
+  const Densities frequencies = level_frequencies(commonest, real, generated);
+  Names labels;
+  for (const double value : to_vector(commonest)) labels.push_back(variable.spell(value));
+  return bar_chart(frame, labels, {{to_vector(frequencies.real)}, {to_vector(frequencies.generated)}});
+}
+
+}  // namespace
+
+Svg shares_figure(const Json& explanation) {
+  const Names aggregates = aggregates_in(explanation);
+  const Json& leading = explanation[aggregates.front()]["features"];
+  Names labels;
+  std::vector<Series> series(aggregates.size());
+  for (const auto order = by_falling_share(leading); const size_t row : order | std::views::take(most_rows)) {
+    labels.push_back(leading[row]["name"]);
+    for (size_t i = 0; i < aggregates.size(); ++i)
+      append(series[i], explanation[aggregates[i]]["features"][row], "share");
+  }
+  const std::string axis =
+      "share of the variance of " + explanation["output"].get<std::string>() + largest_of(leading.size());
+  return arrange({bar_chart({"", axis, page}, labels, series)}, 1, aggregates);
+}
+
+Svg effects_figure(const Json& effects) {
+  std::vector<Json> largest = effects["effects"];
+  std::ranges::stable_sort(largest, std::greater{}, [](const Json& effect) {
+    return std::abs(effect["direct"]["value"].get<double>()) +
+           std::abs(effect["indirect"]["value"].get<double>());
+  });
+  Names labels;
+  std::vector<Series> series(2);
+  for (const Json& effect : largest | std::views::take(most_rows)) {
+    labels.push_back(contrast_label(effect) +
+                     (effect.contains("class") ? " [" + effect["class"].get<std::string>() + "]" : ""));
+    append(series[0], effect["direct"], "value");
+    append(series[1], effect["indirect"], "value");
+  }
+  const std::string axis = "change in " + effects["output"].get<std::string>() + largest_of(largest.size());
+  return arrange({bar_chart({"", axis, page}, labels, series)}, 1, {"direct", "indirect"});
+}
+
+Svg attributions_figure(const Json& comparison) {
+  Names variables = comparison["variables"];
+  variables.resize(std::min(variables.size(), most_rows));
+  Names methods;
+  std::vector<Numbers> columns;
+  for (const auto& method : comparison["methods"]) {
+    methods.push_back(method["name"]);
+    Numbers& column = columns.emplace_back();
+    for (const auto& variable : variables) column.push_back(method["scores"].value(variable, std::nan("")));
+  }
+  return heat_map(variables, methods, columns);
+}
+
+Svg faithfulness_figure(const Json& comparison) {
+  Names methods;
+  std::vector<Series> pgi;
+  std::vector<Series> pgu;
+  for (const auto& method : comparison["methods"]) {
+    methods.push_back(method["name"]);
+    pgi.push_back({method["pgi"]});
+    pgu.push_back({method["pgu"]});
+  }
+  Numbers k(pgi.front().values.size());
+  std::iota(k.begin(), k.end(), 1);
+  return arrange({line_chart({"PGI: noise on the top k inputs", "k"}, k, pgi),
+                  line_chart({"PGU: noise on the rest", "k"}, k, pgu)},
+                 2, methods);
+}
+
+Svg columns_figure(const Dataset& real, const Tensor& generated) {
+  std::vector<Svg> panels;
+  for (int64_t i = 0; i < std::ssize(real.variables); ++i)
+    panels.push_back(column_panel(real.variables[i], real.values[i], generated[i]));
+  return arrange(panels, 3, {"real", "generated"});
+}
+
+Svg components_figure(const Dataset& real, const Tensor& generated) {
+  const Densities densities = principal_densities(real, generated);
+  const Frame frame{
+      "Density on the first two principal components", "first component (the second is upwards)", {480, 380}};
+  return arrange({contour_chart(frame, to_vector(densities.grid[0]), to_vector(densities.grid[1]),
+                                {to_vector(densities.real), to_vector(densities.generated)})},
+                 1, {"real", "generated"});
+}
+
+}  // namespace icc

@@ -1,0 +1,127 @@
+// Sugiyama's layout: an edge takes a slot in each layer that it crosses, so it never runs behind a node.
+
+#include "icc/report/graph_drawing.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "icc/report/sheet.hpp"
+
+namespace icc {
+namespace {
+
+constexpr double node_height = 32;
+
+/// The graph's nodes come first, in its order; the rest are edges passing through.
+struct Slot {
+  size_t layer = 0;
+  double height = 7;
+  double y = 0;
+  std::vector<size_t> neighbours{};
+};
+
+struct Layout {
+  std::vector<Slot> slots;
+  std::vector<std::vector<size_t>> layers;
+  std::vector<std::vector<size_t>> routes;
+};
+
+Layout assign_slots(const Dag& graph) {
+  Layout layout;
+  auto& slots = layout.slots;
+  for (int64_t node = 0; node < graph.size(); ++node) {
+    Slot slot{.height = node_height + 12};
+    for (const int64_t parent : graph.parents(node))
+      slot.layer = std::max(slot.layer, slots[parent].layer + 1);
+    slots.push_back(slot);
+  }
+  for (int64_t node = 0; node < graph.size(); ++node) {
+    // One node's edges share their slots until they part.
+    std::vector<size_t> trunk{static_cast<size_t>(node)};
+    const auto link = [&](size_t from, size_t to) {
+      slots[from].neighbours.push_back(to);
+      slots[to].neighbours.push_back(from);
+    };
+    for (const int64_t child : graph.children(node)) {
+      const size_t span = slots[child].layer - slots[node].layer;
+      while (trunk.size() < span) {
+        slots.push_back({.layer = slots[node].layer + trunk.size()});
+        link(trunk.back(), slots.size() - 1);
+        trunk.push_back(slots.size() - 1);
+      }
+      link(trunk[span - 1], child);
+      layout.routes.emplace_back(trunk.begin(), trunk.begin() + static_cast<int64_t>(span)).push_back(child);
+    }
+  }
+  for (size_t slot = 0; slot < slots.size(); ++slot) {
+    layout.layers.resize(std::max(layout.layers.size(), slots[slot].layer + 1));
+    layout.layers[slots[slot].layer].push_back(slot);
+  }
+  return layout;
+}
+
+/// Sorts each layer by where its neighbours stand, again and again, which untangles most crossings.
+void place_slots(Layout& layout) {
+  auto& slots = layout.slots;
+  const auto mean_neighbour = [&](size_t slot) {
+    double sum = 0;
+    for (const size_t neighbour : slots[slot].neighbours) sum += slots[neighbour].y;
+    return slots[slot].neighbours.empty() ? 1e9 : sum / static_cast<double>(slots[slot].neighbours.size());
+  };
+  for (int pass = 0; pass < 12; ++pass) {
+    for (auto& layer : layout.layers) {
+      std::ranges::stable_sort(layer, {}, mean_neighbour);
+      double y = 0;
+      for (const size_t slot : layer) y -= slots[slot].height / 2;
+      for (const size_t slot : layer) {
+        slots[slot].y = y + (slots[slot].height / 2);
+        y += slots[slot].height;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Svg draw_graph(const Dag& graph, const std::map<std::string, double>& shares) {
+  Layout layout = assign_slots(graph);
+  place_slots(layout);
+  double width = 44;
+  for (const auto& name : graph.names()) width = std::max(width, text_width(name) + 10);
+  width = std::min(width, layout.layers.size() > 5 ? 104.0 : 150.0);
+  const double pitch = width + 44;
+  double half_height = 0;
+  for (const auto& slot : layout.slots)
+    half_height = std::max(half_height, std::abs(slot.y) + (slot.height / 2));
+  const auto left = [&](size_t slot) {
+    return Point{4 + (pitch * static_cast<double>(layout.slots[slot].layer)),
+                 half_height + layout.slots[slot].y};
+  };
+
+  Svg svg((pitch * static_cast<double>(layout.layers.size() - 1)) + width + 8, 2 * half_height);
+  for (const auto& route : layout.routes) {
+    Points points;
+    for (const size_t slot : route)
+      points.insert(points.end(), {left(slot), {left(slot).x + width, left(slot).y}});
+    const Point tip = left(route.back());
+    points = {points.begin() + 1, points.end() - 2};
+    points.push_back({tip.x - 7, tip.y});
+    svg.curve(points, {"#777"});
+    svg.polygon({tip, {tip.x - 8, tip.y - 3.5}, {tip.x - 8, tip.y + 3.5}}, "#555");
+  }
+  double largest = 1e-9;
+  for (const auto& [name, share] : shares) largest = std::max(largest, share);
+  for (int64_t node = 0; node < graph.size(); ++node) {
+    const auto share = shares.find(graph.name(node));
+    const double depth = share == shares.end() ? 0 : share->second / largest;
+    const auto [x, y] = left(node);
+    svg.rectangle({x, y - (node_height / 2)}, {width, node_height}, shade(depth), "#555");
+    svg.text({x + (width / 2), y - 7}, graph.name(node), {.anchor = "middle", .colour = ink_on_shade(depth)},
+             width - 6);
+    svg.text({x + (width / 2), y + 8}, share == shares.end() ? "target" : fixed(share->second),
+             {.anchor = "middle", .size = 10, .colour = ink_on_shade(depth)});
+  }
+  return svg;
+}
+
+}  // namespace icc

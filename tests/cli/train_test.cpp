@@ -1,0 +1,144 @@
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "icc/predictor/score.hpp"
+#include "icc/run/run.hpp"
+#include "icc/run/run_directory.hpp"
+#include "icc/tensor/random.hpp"
+#include "support/command.hpp"
+#include "support/matchers.hpp"
+
+namespace icc::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+Names german(Names more) {
+  more.insert(more.begin(), {"train", "--config", source_path("configs/german.json")});
+  return more;
+}
+
+TEST(Train, GivesTheSameNumbersForAnyThreadCountAndOthersForAnotherSeed) {
+  const auto results = [](const std::string& threads, const std::string& seed) {
+    const std::string run = train_shipped("german", {"--threads", threads, "--seed", seed});
+    return Json{json_file(run + "/manifest.json")["files"],
+                icc_json({"explain", "--model", run, "--threads", threads})};
+  };
+  const Json alone = results("1", "3");
+  EXPECT_EQ(results("5", "3"), alone);
+  EXPECT_NE(results("1", "4")[1]["shapley"], alone[1]["shapley"]);
+}
+
+TEST(Train, IgnoresTheOrderOfColumnsAndEdges) {
+  const Tensor n = normals({3, 300}, 1);
+  const Dataset data{{{"a"}, {"b"}, {"c"}, {"y"}}, at::stack({n[0], n[0] + n[1], at::ones({300}), n.sum(0)})};
+  const auto shares = [&](const Names& columns, const std::string& graph) {
+    const std::string run = train({"--data", csv_file("t.csv", data.select(columns)), "--graph",
+                                   scratch_file("g.dot", graph), "--target", "y", "--hidden", "8"});
+    return icc_json({"explain", "--model", run})["shapley"];
+  };
+  const Json first = shares({"a", "b", "c", "y"}, "a -> b; c -> b");
+  EXPECT_EQ(shares({"y", "c", "b", "a"}, "c -> b; a -> b"), first);
+  EXPECT_NEAR(named(first["features"], "c")["share"], 0, 1e-9);
+}
+
+TEST(Train, SavesARunThatLoadsToTheSameNumbers) {
+  const std::string folder = train_shipped("german");
+  const auto run = load_run(folder, read_manifest(folder), at::kCPU);
+  const Split split(run.data);
+  EXPECT_THAT((std::vector{split.training.rows(), split.validation.rows(), split.test.rows()}),
+              ElementsAre(750, 100, 150));
+  EXPECT_EQ(score_predictor(*run.model, run.outcome, split.training, split.test)[1].value,
+            json_file(folder + "/train.json")["predictor"]["log_loss"]);
+  save_run(run, scratch("copy"), false);
+  EXPECT_EQ(icc_json({"explain", "--model", scratch("copy")}), icc_json({"explain", "--model", folder}));
+}
+
+TEST(Train, ExitsWithTwoBeforeTrainingAndNamesTheCause) {
+  const std::vector<std::pair<Names, std::string>> cases{
+      {{"--graph", scratch_file("cycle.dot", "age -> amount -> age")}, "closes the cycle"},
+      {{"--graph", scratch_file("typo.dot", "age -> amuont")}, "did you mean 'amount'?"},
+      {{"--data", "absent.csv"}, "absent.csv: no such file"},
+      {{"--config", scratch_file("c.json", R"({"tagret": "y"})")}, "did you mean 'target'?"},
+      {{"--config", scratch_file("d.json", R"({"flows": "many"})")}, "must be a whole number"},
+      {{"--data", scratch_file("few.csv", "sex,age,amount,duration,risk\nm,1,2,3,bad\n")}, "needs 30"},
+      {{"--target", "rsk"}, "did you mean 'risk'?"},
+      {{"--inputs", "age,agee"}, "'agee' is not a variable"},
+      {{"--groups", "g=age,sx"}, "did you mean 'sex'?"},
+      {{"--types", "age=real"}, "cannot have the type"},
+      {{"--irrelevant", "risk"}, "not an input"},
+      {{"--loss", "joint"}, "--loss cannot be 'joint'"},
+      {{"--hidden", "0"}, "--hidden takes widths"},
+      {{"--sede", "1"}, "did you mean '--seed'?"},
+      {{"--out", scratch("")}, "is not a run"}};
+  for (const auto& [flags, message] : cases) {
+    Names arguments = german({"--force", "--out", scratch("never")});
+    arguments.insert(arguments.end(), flags.begin(), flags.end());
+    EXPECT_THAT(icc(arguments),
+                testing::FieldsAre(2, "", AllOf(HasSubstr(message), Not(HasSubstr("Training")))));
+  }
+  EXPECT_FALSE(fs::exists(scratch("never")));
+}
+
+TEST(Train, ReplacesARunOnlyWithForceAndKeepsTheUsersFiles) {
+  const std::string run = train_shipped("german");
+  icc_json({"effects", "--model", run});
+  write_file(run + "/notes.txt", "mine");
+  EXPECT_THAT(icc(german({"--out", run})), testing::FieldsAre(2, "", HasSubstr("--force")));
+  EXPECT_EQ(icc(german({"--out", run + "/", "--force", "--seed", "8"})).status, 0);
+  EXPECT_EQ(json_file(run + "/manifest.json")["config"]["seed"], 8);
+  EXPECT_EQ(contents(run + "/notes.txt"), "mine");
+  EXPECT_FALSE(fs::exists(run + "/effects.json"));
+}
+
+TEST(Train, LeavesAnEarlierRunIntactWhenInterrupted) {
+  const std::string run = train_shipped("german");
+  const std::string manifest = contents(run + "/manifest.json");
+  const std::string command =
+      std::format("echo $$; exec '{}' train --config '{}' --out '{}' --force --patience 0 --steps 1e9 2>&1",
+                  program_path(), source_path("configs/german.json"), run);
+  FILE* const child = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
+  std::array<char, 200> process{};
+  std::array<char, 200> log{};
+  ASSERT_TRUE(fgets(process.data(), process.size(), child) && fgets(log.data(), log.size(), child));
+  EXPECT_THAT(log.data(), HasSubstr("Training"));
+  kill(std::stoi(process.data()), SIGTERM);
+  EXPECT_EQ(WTERMSIG(pclose(child)), SIGTERM);
+  EXPECT_EQ(contents(run + "/manifest.json"), manifest);
+  EXPECT_EQ(icc({"sample", "--model", run}).status, 0);
+}
+
+TEST(DamagedRun, IsRefusedByName) {
+  const std::string whole = train_shipped("german");
+  const auto after = [&](const std::string& file, const std::function<std::string(std::string)>& damage) {
+    const Path copy = scratch("damaged");
+    fs::remove_all(copy);
+    fs::copy(whole, copy);
+    write_file(copy / file, damage(contents(copy / file)));
+    const Output output = icc({"explain", "--model", copy});
+    EXPECT_EQ(output.status, 2);
+    return output.err;
+  };
+  const auto replace = [](const std::string& from, const std::string& to) {
+    return [=](std::string text) { return text.replace(text.find(from), from.size(), to); };
+  };
+  EXPECT_THAT(after("flow.safetensors", [](const std::string& bytes) { return bytes.substr(0, 99); }),
+              HasSubstr("flow.safetensors has changed"));
+  EXPECT_THAT(after("manifest.json", [](const std::string& text) { return text.substr(0, 99); }),
+              HasSubstr("not valid JSON"));
+  EXPECT_THAT(after("manifest.json", replace("\"format\": 1", "\"format\": 9")), HasSubstr("has format 9"));
+  EXPECT_THAT(after("manifest.json", replace("\"female\"", "\"f\"")), HasSubstr("manifest.json has changed"));
+  EXPECT_THAT(after("manifest.json", replace("\"seed\"", "\"sid\"")), HasSubstr("manifest.json has changed"));
+  EXPECT_THAT(icc({"explain", "--model", scratch("absent")}),
+              testing::FieldsAre(2, "", HasSubstr("no such run")));
+}
+
+TEST(Device, CudaWithoutAGpuIsAClearError) {
+  if (at::hasCUDA() && at::getNumGPUs() > 0) GTEST_SKIP() << "there is a GPU";
+  EXPECT_THAT(icc(german({"--device", "cuda"})), testing::FieldsAre(2, "", HasSubstr("needs a GPU")));
+  EXPECT_THAT(icc({"--version"}).out, AllOf(HasSubstr("LibTorch 2."), HasSubstr("devices: cpu\n")));
+}
+
+}  // namespace
+}  // namespace icc::test
