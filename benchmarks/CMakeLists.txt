@@ -1,0 +1,5 @@
+foreach(name accuracy estimator)
+  add_executable(bench_${name} ${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE icc_exact)
+  set_target_properties(bench_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endforeach()

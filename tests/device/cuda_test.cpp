@@ -1,0 +1,140 @@
+// CUDA against the CPU. These need LibTorch and GoogleTest alone, so scripts/gpu-test can build them.
+
+#include "icc/attribution/estimate_icc.hpp"
+#include "icc/attribution/explain_rows.hpp"
+#include "icc/baselines/faithfulness.hpp"
+#include "icc/baselines/methods.hpp"
+#include "icc/baselines/pooling.hpp"
+#include "icc/effects/effects.hpp"
+#include "icc/flow/learn_flow.hpp"
+#include "icc/predictor/score.hpp"
+#include "icc/predictor/trials.hpp"
+#include "icc/tensor/random.hpp"
+#include "models/cases.hpp"
+#include "support/matchers.hpp"
+
+namespace icc::test {
+namespace {
+
+using namespace exact;
+
+NamedTensors moved(NamedTensors tensors, at::Device device) {
+  for (auto& [name, tensor] : tensors) tensor = tensor.to(device);
+  return tensors;
+}
+
+class Cuda : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!at::hasCUDA() || at::getNumGPUs() == 0) GTEST_SKIP() << "there is no GPU";
+  }
+
+  /// A number, a category, a binary column, and a target.
+  static Dataset rows() {
+    const Tensor n = normals({4, 3000}, 1);
+    const Tensor level = (n[0] + n[1]).clamp(-1, 1).round() + 1;
+    const Tensor flag = (level + n[2] > 1).to(at::kDouble);
+    return {{{"a"}, {"b", Kind::unordered, {"p", "q", "r"}}, {"c"}, {"y"}},
+            at::stack({n[0], level, flag, n[0] + (level == 1) + flag + (0.2 * n[3])})};
+  }
+
+  [[nodiscard]] Mlp train_mlp(at::Device device) const {
+    const Split split(data.to(device));
+    const MlpTask task(split.training, inputs, {"y"}, {.hidden = {32, 32}, .max_steps = 400});
+    const Network network = task.untrained(1, 1);
+    task.train(network, split.validation, false, 2);
+    return task.finish(network);
+  }
+
+  [[nodiscard]] Mlp copy_to(const Mlp& mlp, at::Device device) const {
+    return Mlp::load(data.select(inputs).variables, moved(mlp.save(), device));
+  }
+
+  const at::Device gpu{at::kCUDA, 0};
+  const Dataset data = rows();
+  const Names inputs{"a", "b", "c"};
+  const Dag graph{{}, {{"a", "b"}, {"b", "c"}, {"a", "y"}, {"b", "y"}, {"c", "y"}}};
+};
+
+TEST_F(Cuda, GivesTheKnownAnswers) {
+  for (const std::string name : {"chain", "orders", "ishigami", "synthetic", "asia"}) {
+    const Case& known = cases().at(name);
+    for (const auto aggregate : {Aggregate::shapley, Aggregate::topological}) {
+      const auto result = estimate_icc(known.predictor, known.model, {.aggregate = aggregate, .device = gpu});
+      for (const auto& [variable, share] : known.shares(aggregate))
+        EXPECT_NEAR(result[variable].value, share, 0.004) << name;
+    }
+  }
+}
+
+TEST_F(Cuda, TrainsAFlowUnderEitherLoss) {
+  for (const auto& [name, loss, tolerance] : {std::tuple{"counts", FlowLoss::conditional_mmd, 0.025},
+                                              {"asia", FlowLoss::conditional_mmd, 0.025},
+                                              {"chain", FlowLoss::joint_mmd, 0.06}}) {
+    const Case& known = cases().at(name);
+    const Ensemble flows = learn_flow(known.model.front()->graph(), draw_rows(known.model, 10'000, 1).to(gpu),
+                                      {.loss = loss, .max_steps = 800})
+                               .members();
+    const auto result = estimate_icc(known.predictor, flows, {.device = gpu});
+    for (const auto& [variable, share] : known.shapley)
+      EXPECT_NEAR(result[variable].value, share, tolerance) << name;
+  }
+}
+
+TEST_F(Cuda, WhatEitherDeviceTrainsGivesTheSameResultsOnBoth) {
+  for (const at::Device trainer : {at::Device(at::kCPU), gpu}) {
+    const NamedTensors flow = learn_flow(graph, data.to(trainer), {.members = 2, .max_steps = 200}).save();
+    const Mlp trained = train_mlp(trainer);
+    const auto results = [&](at::Device device) {
+      const Ensemble flows = CausalFlow::load(graph, data.variables, moved(flow, device)).members();
+      const Mlp mlp = copy_to(trained, device);
+      const Dataset here = data.to(device);
+      const Effect effect =
+          estimate_effects(mlp, flows, usual_contrasts(here.variables[0], here.values[0]), {.device = device})
+              .front();
+      return at::cat({column({estimate_icc(mlp, flows, {.device = device})["b"].value, effect.indirect.value,
+                              score_predictor(mlp, {"y"}, here, here)[0].value})
+                          .flatten(),
+                      explain_rows(mlp, flows, here.slice(0, 5), {}).contributions.flatten().cpu(),
+                      sample_rows(flows, 9000, 1, device).mean(1).cpu()});
+    };
+    const Tensor on_gpu = results(gpu);
+    EXPECT_LT(largest_gap(on_gpu, results(at::kCPU)), 0.005);
+    EXPECT_NEAR(on_gpu[2].item<double>(), 0.2, 0.03);
+  }
+}
+
+TEST_F(Cuda, BaselinesAgreeWithTheCpu) {
+  const Mlp trained = train_mlp(at::kCPU);
+  const auto results = [&](at::Device device) {
+    const Mlp mlp = copy_to(trained, device);
+    const Subject subject(mlp, data.to(device), data.slice(0, 40).to(device), 1, 0);
+    const Tensor weights = lime(subject);
+    const Tensor scores = pool(weights.index_select(1, pick_rows(weights)), Pooling::medoid);
+    return std::pair(
+        at::stack({shap(subject, subject.rows()), weights, integrated_gradients(subject), smoothgrad(subject),
+                   gradient_times_input(subject), lrp(subject, mlp, 0),
+                   permutation_importance(
+                       subject, [&](const Tensor& values) { return mlp.predict(values)[0].square(); })}),
+        measure_faithfulness(subject, {scores}, {.draws = 2000})[0].pgi.auc.value);
+  };
+  const auto [on_gpu, gap_on_gpu] = results(gpu);
+  const auto [on_cpu, gap_on_cpu] = results(at::kCPU);
+  EXPECT_LT(largest_gap(on_gpu, on_cpu), 0.005);
+  EXPECT_NEAR(gap_on_gpu, gap_on_cpu, 0.02);
+}
+
+TEST_F(Cuda, GuidedTrialsAgreeWithTheCpu) {
+  const auto scores = [&](at::Device device) {
+    const Split split(data.to(device));
+    const Guidance guidance{.by_input = {0, 0, 1}};
+    const MlpTask task(split.training, {"a", "b", "y"},
+                       Outcome::of_target(data.variables[2], split.training.values[2]),
+                       {.hidden = {8}, .max_steps = 100, .patience = 0, .guidance = guidance});
+    return run_trials(task, split.validation, split.test, {.trials = 3}).line_shifted.loss;
+  };
+  EXPECT_LT(largest_gap(scores(gpu), scores(at::kCPU)), 0.01);
+}
+
+}  // namespace
+}  // namespace icc::test
