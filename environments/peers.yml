@@ -16,6 +16,9 @@ dependencies:
   - shap
   - lime
   - pot
+  - onnxruntime * *cpu
+  - safetensors
+  - time
   # Exporters, for the test fixtures
   - onnx
   - skl2onnx

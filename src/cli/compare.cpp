@@ -1,3 +1,4 @@
+#include <chrono>
 #include <format>
 
 #include "icc/baselines/methods.hpp"
@@ -149,7 +150,11 @@ Result compare_methods(const Session& session) {
       continue;
     }
     log_line(settings, "Running " + method);
-    const Tensor attributions = baselines.attributions(method);
+    const auto start = std::chrono::steady_clock::now();
+    const Tensor attributions = baselines.attributions(method).cpu();
+    if (settings.get<bool>("timings"))
+      document["seconds"][method] =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     if (method != "sp-lime" || !position_of(wanted, "lime"))
       by_row += attribution_lines(method, attributions);
     const auto scores = to_vector(baselines.pooled(method, attributions));
@@ -198,7 +203,8 @@ Command compare_command() {
        "multiplied",
        {"multiplied", "plain"}},
       {"pfi", Type::text, "What a shuffle is scored by; with no target, change", "loss", {"loss", "change"}},
-      {"lrp-epsilon", Type::number, "LRP's stabiliser", 0}};
+      {"lrp-epsilon", Type::number, "LRP's stabiliser", 0},
+      {"timings", Type::flag, "Add each method's seconds to the JSON", false}};
   return {"compare", "Set ICC beside SHAP, LIME and others, with PGI and PGU",
           own + noise_options() + output_options(), compare};
 }

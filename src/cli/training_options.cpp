@@ -85,9 +85,18 @@ Options guidance_options() {
       {"irrelevant", Type::list, "Guide the MLP away from these inputs"},
       {"guide-by-graph", Type::flag, "Guide the MLP away from every input that is not a parent of the target",
        false},
-      {"guide-weight", Type::number, "The weight of the guidance", 1, {}, 0, 1e6},
-      {"guide-warmup", Type::integer,
-       "Steps over which that weight rises from 0 [100 under adam, else a quarter of --steps]"},
+      {"guide-weight",
+       Type::number,
+       "The weight of the guidance [1 with --relevance, else 10]",
+       nullptr,
+       {},
+       0,
+       1e6},
+      {"guide-rule",
+       Type::text,
+       "The --relevance penalty with guards against stalling, or without",
+       "guarded",
+       {"published", "guarded"}},
       {"validation", Type::path, "A table to validate on, in place of a part of --data"},
       {"shifted", Type::path, "A table from a shifted distribution, scored at each epoch"}};
 }
@@ -119,13 +128,11 @@ std::optional<Guidance> read_guidance(const Settings& settings, const Problem& p
     throw InputError("--relevance is one penalty, and --irrelevant and --guide-by-graph another",
                      "choose one");
   }
-  const auto steps = settings.get<int64_t>("steps");
+
   Guidance guidance{
-      .penalty = settings.has("relevance") ? Penalty::target : Penalty::irrelevant,
+      .penalty = settings.has("relevance") ? settings.choice<Penalty>("guide-rule") : Penalty::irrelevant,
       .by_input = std::vector<double>(problem.inputs.size()),
-      .weight = settings["guide-weight"],
-      .warmup_steps = settings.get<int64_t>(
-          "guide-warmup", settings["optimizer"] == "adam" ? std::min<int64_t>(100, steps / 4) : steps / 4)};
+      .weight = settings.get<double>("guide-weight", settings.has("relevance") ? 1 : 10)};
   const auto entry = [&](const std::string& name) -> double& {
     if (const auto input = position_in_any_case(problem.inputs, name)) return guidance.by_input[*input];
     throw InputError(std::format("'{}' is not an input of the predictor", name),
@@ -144,7 +151,7 @@ std::optional<Guidance> read_guidance(const Settings& settings, const Problem& p
       if (!position_of(parents, input)) entry(input) = 1;
     }
   }
-  const double useless = guidance.penalty == Penalty::target ? 0 : 1;
+  const double useless = guidance.penalty == Penalty::irrelevant ? 1 : 0;
   if (std::ranges::count(guidance.by_input, useless) == std::ssize(guidance.by_input))
     throw InputError("the guidance leaves no input relevant");
   return guidance;

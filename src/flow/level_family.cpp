@@ -18,8 +18,16 @@ class Levels : public Family {
     return (outputs + marginal_logits_).softmax(1);
   }
 
+  /// The Brier score, which is the MMD under the kernel [a = b], with each level weighted by 1 / p held
+  /// fixed. Unweighted, its gradient dies as p nears 0, and a 2% event that is overshot stays at 0%.
   [[nodiscard]] Tensor loss(const Tensor& law, const Tensor& codes) const override {
-    return (law - at::zeros_like(law).scatter_(1, codes.unsqueeze(1), 1)).square().sum(1);
+    const Tensor error = law - at::zeros_like(law).scatter_(1, codes.unsqueeze(1), 1);
+    return (error * error / law.detach().clamp_min(1e-12)).sum(1);
+  }
+
+  /// The log loss, which has the same gradient.
+  [[nodiscard]] Tensor score(const Tensor& law, const Tensor& codes) const override {
+    return law.gather(1, codes.unsqueeze(1)).squeeze(1).clamp_min(least_probability).log().neg();
   }
 
   [[nodiscard]] Tensor relaxed_features(const Tensor& law, const Tensor& /*noise*/) const override {

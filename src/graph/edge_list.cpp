@@ -21,7 +21,7 @@ std::vector<Line> read_lines(std::string_view text, char separator, const std::s
     if (trim(line).starts_with('#')) continue;
     const std::string where = std::format("{}:{}", source, number);
     Names fields = first_record(line, separator).fields;
-    if (fields.empty()) throw InputError(where + ": this quote is never closed");
+
     while (!fields.empty() && fields.back().empty()) fields.pop_back();
     if (!fields.empty()) lines.push_back({fields, where});
   }

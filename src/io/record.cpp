@@ -13,7 +13,7 @@ Record first_record(std::string_view text, char separator) {
                                  /*max_num_rows=*/1);
   constexpr size_t longest = 1U << 20U;
   uint32_t bytes = 0;
-  if (!parser.Parse({text.substr(0, longest), "\n"}, &bytes).ok() || parser.num_rows() == 0) return {};
+  if (!parser.ParseFinal(text.substr(0, longest), &bytes).ok() || parser.num_rows() == 0) return {};
 
   Record record{.fields = {}, .bytes = std::min<size_t>(bytes, text.size())};
   const auto add = [&](const uint8_t* data, uint32_t size, bool /*quoted*/) {

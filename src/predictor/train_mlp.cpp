@@ -24,6 +24,12 @@ MlpTask::MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, 
                        ? at::tensor({0.0, 1.0}, training.values.options())
                        : Encoder::fit(training.select({outcome_.name}), Scaling::standard).affine().flatten();
   training_ = prepare(training.slice(0, options_.max_steps * options_.batch_size));
+  if (outcome_.is_classifier()) {
+    constant_loss_ =
+        at::special_entr(training_[-1].to(at::kLong).bincount().to(at::kDouble) / training_.size(1))
+            .sum()
+            .item<double>();
+  }
 }
 
 Network MlpTask::untrained(int64_t members, Seed seed) const {
@@ -61,28 +67,26 @@ void MlpTask::train(const Network& network, const Dataset& validation, bool guid
   const Guidance guidance = guided ? options_.guidance.value() : Guidance{.weight = 0};
   const Tensor by_input =
       at::tensor(guidance.by_input, at::kDouble).to(training_.device(), at::kFloat).unsqueeze(1);
-  const auto loss = [&](const Batch& batch, double weight) {
+  const auto loss = [&](const Batch& batch) {
     const Tensor flat = encoder_.encode(batch.values.slice(0, 0, -1).flatten(1));
     const Tensor features = flat.unflatten(1, {members, -1}).transpose(0, 1).contiguous();
     const auto z = preactivations(network, features);
-    const Tensor errors = losses(z.back(), batch.values[-1]);
-    if (weight == 0) return batch.total(errors);
-    return batch.total(
-        errors.add(guidance_penalty(guidance.penalty, by_input, encoder_, network, features, z), weight));
-  };
-  const auto warmed_up = [&](int64_t step) {
-    return step >= guidance.warmup_steps
-               ? 1
-               : static_cast<double>(step) / static_cast<double>(guidance.warmup_steps);
+    const Tensor errors = (losses(z.back(), batch.values[-1]) * batch.weights).sum(1);
+    if (guidance.weight == 0) return errors.sum();
+    Tensor penalties =
+        guidance_penalty(guidance.penalty, by_input, {&encoder_, &network, features, z, batch.weights});
+    if (guidance.penalty == Penalty::guarded) {
+      // The gate scales the gradient and leaves the value, or validation would favour a closed gate.
+      constexpr double full_gain = 0.1;
+      const Tensor gate = ((1 - (errors.detach() / constant_loss_)) / full_gain).clamp(0, 1);
+      penalties = at::lerp(penalties.detach(), penalties, gate);
+    }
+    return errors.add(penalties, guidance.weight).sum();
   };
 
-  Objective objective{
-      .loss = [&](int64_t step) { return loss(batches[step], guidance.weight * warmed_up(step)); },
-      .observe = each_epoch};
+  Objective objective{.loss = [&](int64_t step) { return loss(batches[step]); }, .observe = each_epoch};
   if (options_.patience > 0) {
-    objective.validation = [&] {
-      return held_out.mean([&](const Batch& batch) { return loss(batch, guidance.weight); });
-    };
+    objective.validation = [&] { return held_out.mean(loss); };
   }
   const int64_t epoch = (rows + options_.batch_size - 1) / options_.batch_size;
   fit(network.parameters(), objective,
@@ -116,8 +120,9 @@ Tensor MlpTask::relevances(const Network& network, const Tensor& prepared) const
   const at::NoGradGuard no_grad;
   const Tensor features = shared_features(network, prepared.slice(1, 0, 1000));
   const Penalty penalty = options_.guidance.value_or(Guidance{}).penalty;
-  return relevance_shares(penalty, encoder_, network, features, preactivations(network, features))
-      .mean(2)
+  const Tensor weights = at::ones_like(features.select(1, 0)) / features.size(2);
+  return relevance_shares(penalty,
+                          {&encoder_, &network, features, preactivations(network, features), weights})
       .to(at::kDouble);
 }
 

@@ -37,10 +37,14 @@ Evaluation along_line(const MlpTask& task, const Network& guided, const Network&
   std::vector<Tensor> losses;
   std::vector<Tensor> scores;
   for (const double alpha : to_vector(alphas)) {
+    // At the ends, one network's divergence must not spoil the other's score.
+    const auto blend = [&](const Tensor& from, const Tensor& to) {
+      return alpha == 1 ? to : from.lerp(to.nan_to_num(), alpha);
+    };
     Network between;
     for (size_t i = 0; i < plain.layers.size(); ++i) {
-      between.layers.push_back({guided.layers[i].weight.lerp(plain.layers[i].weight, alpha),
-                                guided.layers[i].bias.lerp(plain.layers[i].bias, alpha)});
+      between.layers.push_back({blend(guided.layers[i].weight, plain.layers[i].weight),
+                                blend(guided.layers[i].bias, plain.layers[i].bias)});
     }
     const auto [loss, score] = task.evaluate(between, prepared);
     losses.push_back(loss);

@@ -124,7 +124,7 @@ TEST(Guidance, RemovesTheDirectEffectOfAProxyThatBreaksUnderTheShift) {
     return std::pair(direct, json_file(run + "/train.json")["shifted"]["value"].get<double>());
   };
   const auto [plain_effect, plain_accuracy] = trained("0");
-  const auto [guided_effect, guided_accuracy] = trained("1");
+  const auto [guided_effect, guided_accuracy] = trained("10");
   EXPECT_GT(plain_effect, 0.3);
   EXPECT_NEAR(guided_effect, 0, 0.02);
   EXPECT_GT(guided_accuracy, plain_accuracy + 0.1);

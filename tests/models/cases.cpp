@@ -94,8 +94,7 @@ Case ishigami() {
 Case counts() {
   const auto claim = [](X x, U u) {
     const Tensor none = .85 - (.05 * x[1].clamp_max(6));
-    const Tensor size = probit(((u - none) / (1 - none)).clamp(1e-12, 1 - 1e-12));
-    return (6 + (.03 * x[0]) + (.8 * size)).exp() * (u > none);
+    return (6 + (.03 * x[0]) + (.8 * probit(u))).exp() * (u > none);
   };
   return {ensemble({uniform("a", 20, 70),
                     {"b", {"a"}, [](X x, U u) { return poisson(((x[0] - 45) / 20).exp(), u); }},

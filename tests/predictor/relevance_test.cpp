@@ -45,12 +45,14 @@ TEST(Lrp, ConservesRelevanceWithoutBiases) {
 TEST(Guidance, PenaltiesHaveTheGradientsOfFiniteDifferences) {
   const Tensor x = normals({1, 3, 8}, 2);
   const Encoder encoder = Encoder::fit({{{"a"}, {"b"}, {"c"}}, x[0]}, Scaling::none);
-  for (const Penalty kind : {Penalty::target, Penalty::irrelevant}) {
+  for (const Penalty kind : {Penalty::published, Penalty::irrelevant}) {
     for (const int64_t outputs : {1, 2}) {
       const Network network = double_network({3, 9, 9, outputs}, 3);
       const auto penalty = [&] {
-        return guidance_penalty(kind, column({1, 0, 0}), encoder, network, x, preactivations(network, x))
-            .sum();
+        const Pass pass{&encoder, &network, x, preactivations(network, x), at::ones_like(x[0][0]) / 8};
+        // The share's total is held fixed, so it is the numerator that has a gradient.
+        return kind == Penalty::published ? guidance_penalty(kind, column({1, 0, 0}), pass).sum()
+                                          : absolute_relevance(pass)[0][0];
       };
       for (const auto& layer : network.layers) {
         layer.weight.requires_grad_(true);
@@ -67,17 +69,20 @@ TEST(Guidance, PenaltiesHaveTheGradientsOfFiniteDifferences) {
   }
 }
 
-// One layer with weights (2, 1, 0, 0) at a = 3 and the first level: the relevances are 6 and 1.
+// One layer with weights (2, 1, 0, 0) at a = 3 and the first level. Measured from 0, or from the second row,
+// the relevances are 6 and 1.
 TEST(Guidance, CountsACategoryAsOneInput) {
-  const Dataset row{{{"a"}, {"b", Kind::unordered, {"p", "q", "r"}}}, column({3, 0})};
+  const Dataset row{{{"a"}, {"b", Kind::unordered, {"p", "q", "r"}}}, column({3, 0, 0, 1}).view({2, 2})};
   const Encoder encoder = Encoder::fit(row, Scaling::none);
   const Network network{{{at::tensor({2.F, 1.F, 0.F, 0.F}).view({1, 1, 4}), at::zeros({1, 1, 1})}}};
   const Tensor x = encoder.encode(row.values).unsqueeze(0);
   const auto penalty = [&](Penalty kind, const Tensor& by_input) {
-    return guidance_penalty(kind, by_input, encoder, network, x, preactivations(network, x)).item<double>();
+    return guidance_penalty(kind, by_input,
+                            {&encoder, &network, x, preactivations(network, x), at::tensor({1.F, 0.F})})
+        .item<double>();
   };
   EXPECT_NEAR(penalty(Penalty::irrelevant, column({0, 1})), 1.0 / 7, 1e-6);
-  EXPECT_NEAR(penalty(Penalty::target, column({1, 0})), (1 - (5 / std::sqrt(37))) / 2, 1e-6);
+  EXPECT_NEAR(penalty(Penalty::published, column({1, 0})), (1 - (5 / std::sqrt(37))) / 2, 1e-6);
 }
 
 }  // namespace

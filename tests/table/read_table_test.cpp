@@ -69,7 +69,7 @@ TEST(ReadTable, ReadsGzipParquetAndOtherEncodings) {
 TEST(ReadTable, LeavesOutRowsWithAMissingNumberOrTargetAndCountsThem) {
   const Table table = read("x,y,t\n1,NA,a\n?,b,a\n2,,b\nnull,b,b\n3,b,\n", {{"x", "y", "t"}, "t"});
   EXPECT_THAT(table.rows, ElementsAre(1, 3));
-  EXPECT_THAT(table.columns[1].variable.levels, ElementsAre("", "b", "NA"));
+  EXPECT_THAT(table.columns[1].variable.levels, ElementsAre("", "NA", "b"));
   EXPECT_THAT(table.warnings,
               ElementsAre(AllOf(HasSubstr("3 of the 5 rows"), HasSubstr("2 in 'x', 1 in 't'"))));
 }
@@ -102,7 +102,7 @@ TEST(ReadTable, NamesTheColumnLineAndValueOfWhatItRefuses) {
       {repeated(3000, [](int i) { return std::format("1,k{}x", i / 2); }), "limit of 1,000 levels"},
       {"x\ty\n1,234\tb\n2,500\tb\n", "t.csv:2: '1,234' in column 'x' could have decimals or thousands"},
       {"x,y,x\n1,b,2\n", "columns 1 and 3 are both called 'x'"},
-      {"x,yy\n1,b\n", "did you mean 'yy'?"},
+      {"x,z\n1,b\n", "'y' is not a column"},
       {"x,y\n", "no rows"},
       {"", "is empty"}};
   for (const auto& [text, message] : cases) EXPECT_THAT(refusal([&] { read(text); }), HasSubstr(message));

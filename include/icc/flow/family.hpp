@@ -28,10 +28,8 @@ class Family {
 
   /// Each row's MMD between the law and the observed value, to differentiate.
   [[nodiscard]] virtual Tensor loss(const Tensor& law, const Tensor& codes) const = 0;
-  /// The same, to compare between checks.
-  [[nodiscard]] virtual Tensor score(const Tensor& law, const Tensor& codes) const {
-    return loss(law, codes);
-  }
+  /// A proper score, to compare between checks. `loss` is not one, since it holds part of the law fixed.
+  [[nodiscard]] virtual Tensor score(const Tensor& law, const Tensor& codes) const = 0;
   /// A differentiable stand-in for the features of the generated value, [members, features, rows].
   [[nodiscard]] virtual Tensor relaxed_features(const Tensor& law, const Tensor& noise) const = 0;
 };

@@ -13,7 +13,7 @@ struct Record {
   size_t bytes = 0;  ///< Its length, with its line ending.
 };
 
-/// The first record of delimited text. It has no fields if a quote is left open.
+/// The first record of delimited text.
 Record first_record(std::string_view text, char separator);
 
 /// A cell without the spaces around it, or the quotes that such spaces hid from the parser.

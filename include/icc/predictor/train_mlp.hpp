@@ -62,6 +62,7 @@ class MlpTask {
   Encoder encoder_;
   Tensor output_affine_;
   Tensor training_;
+  double constant_loss_ = 1;  // Of the best constant guess: a standardised target's variance, or the entropy.
 };
 
 }  // namespace icc

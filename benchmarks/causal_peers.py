@@ -1,0 +1,121 @@
+"""icc beside DoWhy's estimator, and beside the thesis's training recipe in PyTorch and zuko."""
+
+import copy
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import torch
+import zuko
+from dowhy import gcm
+from tables import Case, random_model, shipped
+from timing import icc, print_row, shares, timed
+
+# By enumeration, for P(dysp | bronc, either).
+ASIA_SHARES = {"asia": 0.0003, "tub": 0.0129, "smoke": 0.2167, "lung": 0.0427, "bronc": 0.7274}
+
+
+def dowhy_shares(case: Case, table: pd.DataFrame, prediction: pd.Series) -> tuple[float, dict[str, float]]:
+    """DoWhy's defaults on every core. It is handed the true prediction, and its fitting is not timed."""
+    inputs = table.drop(columns=case.target)
+    graph = nx.DiGraph([edge for edge in case.edges() if case.target not in edge])
+    graph.add_edges_from((name, "prediction") for name in inputs)
+    model = gcm.StructuralCausalModel(graph)
+    data = inputs.assign(prediction=prediction).iloc[: len(table) * 85 // 100]
+    gcm.config.disable_progress_bars()
+    gcm.util.general.set_random_seed(0)
+    gcm.auto.assign_causal_mechanisms(model, data)
+    gcm.fit(model, data)
+    seconds, variances = timed(lambda: gcm.intrinsic_causal_influence(model, "prediction"))
+    return seconds, {name: variances[name] / sum(variances.values()) for name in inputs}
+
+
+def against_dowhy(folder: Path) -> None:
+    print_row("case", "icc s", "DoWhy s", "times faster", "icc's worst error", "DoWhy's")
+    for case in [
+        shipped(folder, "asia"),
+        random_model(folder, 10, 10_000, linear=True),
+        random_model(folder, 20, 10_000, linear=True),
+    ]:
+        table = pd.read_csv(case.data)
+        if case.truth:
+            prediction = table.drop(columns=case.target).sum(axis=1)
+        else:
+            bronc, either = table["bronc"] == "yes", table["either"] == "yes"
+            prediction = 0.1 + 0.7 * bronc + 0.6 * either - 0.5 * (bronc & either)
+        icc("train", *case.arguments(), "--out", folder / "run", "--force")
+        ours = icc("explain", "--model", folder / "run", "--aggregate", "shapley", repeats=3)
+        seconds, theirs = dowhy_shares(case, table, prediction)
+        truth = case.truth or ASIA_SHARES
+        errors = [
+            max(abs(found[name] - truth.get(name, 0)) for name in found) for found in (shares(ours), theirs)
+        ]
+        print_row(case.name, ours.seconds, seconds, seconds / ours.seconds, *errors)
+
+
+def fit(network: Any, loss: Callable[[Any], Any], training: Any, validation: Any) -> None:
+    optimizer = torch.optim.Adam(network.parameters(), 3e-4)
+    best, kept, stale = np.inf, None, 0
+    for _ in range(500):
+        for batch in training[torch.randperm(len(training))].split(64):
+            optimizer.zero_grad()
+            loss(batch).backward()
+            optimizer.step()
+        with torch.no_grad():
+            score = loss(validation).item()
+        best, kept, stale = (
+            (score, copy.deepcopy(network.state_dict()), 0) if score < best else (best, kept, stale + 1)
+        )
+        if stale == 20:
+            break
+    network.load_state_dict(kept)
+
+
+def thesis_recipe(case: Case) -> None:
+    torch.manual_seed(0)
+    table = pd.read_csv(case.data) == "yes"
+    names = [name for name in table if name != case.target]
+    features = torch.tensor(table[names].to_numpy(), dtype=torch.float32)
+    rows = torch.cat(
+        [(features + torch.rand_like(features)) / 2, torch.tensor(table[[case.target]].to_numpy())], 1
+    )
+    training, validation = rows[:7500], rows[7500:8500]
+
+    def layers(*widths: int) -> Iterator[Any]:
+        for inputs, outputs in zip(widths, widths[1:], strict=False):
+            yield from (torch.nn.Linear(inputs, outputs), torch.nn.ReLU())
+
+    mlp = torch.nn.Sequential(*layers(len(names), 256, 256), torch.nn.Linear(256, 2))
+    fit(
+        mlp,
+        lambda batch: torch.nn.functional.cross_entropy(mlp(batch[:, :-1]), batch[:, -1].long()),
+        training,
+        validation,
+    )
+
+    edges = case.edges()
+    adjacency = torch.tensor([[(cause, effect) in edges for cause in names] for effect in names])
+    flow = zuko.flows.MaskedAutoregressiveTransform(
+        len(names), adjacency=adjacency | torch.eye(len(names), dtype=torch.bool), hidden_features=(256, 256)
+    )
+
+    def kernel(first: Any, second: Any) -> Any:
+        return torch.exp(-(torch.cdist(first, second) ** 2) / 8).mean()
+
+    def mmd(batch: Any) -> Any:
+        real = batch[:, :-1]
+        generated = flow()(torch.randn_like(real))  # zuko's one-pass direction, which is the cheaper.
+        return kernel(real, real) + kernel(generated, generated) - 2 * kernel(real, generated)
+
+    fit(flow, mmd, training, validation)
+
+
+def against_zuko(folder: Path) -> None:
+    case = shipped(folder, "asia")
+    ours = icc("train", *case.arguments(), "--out", folder / "run", "--force", repeats=3)
+    seconds, _ = timed(lambda: thesis_recipe(case))
+    print_row("case", "icc train s", "PyTorch and zuko s", "times faster")
+    print_row(case.name, ours.seconds, seconds, seconds / ours.seconds)

@@ -1,0 +1,35 @@
+"""Runs icc beside its peers and over sizes, and prints the figures in docs/performance.md."""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from baseline_peers import against_libraries, against_pot
+from causal_peers import against_dowhy, against_zuko
+from commands import many_rows, many_variables, onnx_forest, small_tables
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Path], None]] = {
+        "dowhy": against_dowhy,
+        "zuko": against_zuko,
+        "baselines": against_libraries,
+        "pot": against_pot,
+        "small": lambda folder: small_tables(folder, arguments.public_data),
+        "rows": many_rows,
+        "variables": many_variables,
+        "forest": onnx_forest,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--public-data", type=Path, help="a folder of public tables and networks")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for name in arguments.parts or parts:
+            print(f"\n{name}", flush=True)
+            parts[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""Tables and graphs of any size for the benchmarks, each written as NAME.csv and NAME.json."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+Edges = list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    data: Path
+    graph: Path
+    target: str
+    truth: dict[str, float] | None = None
+
+    def arguments(self) -> list[str]:
+        return ["--data", str(self.data), "--graph", str(self.graph), "--target", self.target]
+
+    def edges(self) -> Edges:
+        return [(cause, effect) for cause, effect in json.loads(self.graph.read_text())["edges"]]
+
+
+def write(
+    folder: Path, name: str, table: pd.DataFrame, edges: Edges, target: str, truth: dict[str, float] | None
+) -> Case:
+    case = Case(name, folder / f"{name}.csv", folder / f"{name}.json", target, truth)
+    table.to_csv(case.data, index=False, float_format="%.6g")
+    case.graph.write_text(json.dumps({"nodes": [node for node in table if node != target], "edges": edges}))
+    return case
+
+
+def shipped(folder: Path, name: str) -> Case:
+    path = Path(__file__).parent.parent / "configs" / f"{name}.json"
+    config = json.loads(path.read_text())
+    (folder / f"{name}.json").write_text(json.dumps(config["graph"]))
+    return Case(name, path.parent / config["data"], folder / f"{name}.json", config["target"])
+
+
+def random_model(folder: Path, variables: int, rows: int, linear: bool = False) -> Case:
+    """Two parents a variable on average. The target adds up all the variables, with a little noise."""
+    structure = np.random.default_rng(variables)
+    noise = np.random.default_rng(rows)
+    shapes = [lambda x: x] if linear else [lambda x: x, np.tanh, np.sin, np.abs]
+    names = [f"x{node:03}" for node in range(variables)]
+    values = noise.normal(size=(variables, rows))
+    effects = np.eye(variables)
+    edges = []
+    for node in range(variables):
+        for parent in np.flatnonzero(structure.random(node) < 4 / (variables - 1)):
+            weight = structure.uniform(0.3, 0.7) * structure.choice([-1, 1]) * (1 if linear else 1.5)
+            values[node] += weight * shapes[structure.integers(len(shapes))](values[parent])
+            effects[node] += weight * effects[parent]
+            edges.append((names[parent], names[node]))
+    table = pd.DataFrame(values.T, columns=names).assign(y=values.sum(0) + noise.normal(0, 0.1, rows))
+    variances = effects.sum(0) ** 2
+    truth = dict(zip(names, variances / variances.sum(), strict=True)) if linear else None
+    return write(folder, f"{'linear' if linear else 'random'}-{variables}-{rows}", table, edges, "y", truth)
+
+
+def bayesian_network(folder: Path, bif: Path, target: str, rows: int) -> Case:
+    """Samples a network in the Bayesian Interchange Format."""
+
+    def words(text: str) -> list[str]:
+        return [word.strip() for word in text.split(",") if word.strip()]
+
+    text = bif.read_text()
+    levels = {name: words(body) for name, body in re.findall(r"variable (\S+) \{[^{]*\{([^}]*)\}", text)}
+    pending = re.findall(r"probability \( (\S+) (?:\|([^)]*))?\) \{([^}]*)\}", text)
+    edges = [(parent, name) for name, parents, _ in pending for parent in words(parents)]
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(index=range(rows))
+    while pending:
+        name, parents, body = ready = next(entry for entry in pending if set(words(entry[1])) <= set(table))
+        pending.remove(ready)
+        table[name] = ""
+        for given, listed in re.findall(r"(?:table|\(([^)]*)\))([^;]*);", body):
+            chosen = (table[words(parents)] == words(given)).all(axis=1)
+            weights = np.array(words(listed), float)
+            table.loc[chosen, name] = rng.choice(levels[name], chosen.sum(), p=weights / weights.sum())
+    return write(folder, bif.stem, table, edges, target, None)
