@@ -19,9 +19,11 @@ dependencies:
   # Tests
   - gtest >=1.15,<2
   - gmock >=1.15,<2
+  - compiler-rt =22
+  - jq >=1.7,<2
   # Lint
-  - clang >=21,<23
-  - clang-tools >=21,<23
+  - clang =22
+  - clang-tools =22
   - shellcheck >=0.10,<1
   - ruff >=0.12,<1
   - mypy >=1.15,<3

@@ -1,6 +1,6 @@
 // How far the shares from a learnt flow are from the truth, and how often the intervals hold it.
 //
-//   accuracy ROWS SEEDS [CASE...]
+//   bench_accuracy ROWS SEEDS [CASE...]
 
 #include <chrono>
 #include <format>
@@ -8,6 +8,7 @@
 
 #include "icc/attribution/estimate_icc.hpp"
 #include "icc/flow/learn_flow.hpp"
+#include "icc/tensor/parallel.hpp"
 #include "models/cases.hpp"
 
 namespace {
@@ -67,6 +68,7 @@ void measure(const std::string& name, int64_t rows, int64_t seeds) {
 }  // namespace
 
 int main(int count, char** words) try {
+  reuse_freed_memory();
   const Names arguments(words + 1, words + count);
   const int64_t rows = std::stol(arguments.at(0));
   const int64_t seeds = std::stol(arguments.at(1));
@@ -75,6 +77,6 @@ int main(int count, char** words) try {
     if (arguments.size() == 2 || position_of(arguments, name)) measure(name, rows, seeds);
   }
 } catch (const std::exception& error) {
-  std::cerr << error.what() << "\nusage: accuracy ROWS SEEDS [CASE...]\n";
+  std::cerr << error.what() << "\nusage: bench_accuracy ROWS SEEDS [CASE...]\n";
   return 1;
 }

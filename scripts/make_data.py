@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+DATA = Path(__file__).parent.parent / "data"
 Row = dict[str, str]
 
 
@@ -88,11 +89,40 @@ def write(path: Path, rows: Iterable[Row]) -> None:
         writer.writerows(table)
 
 
+def write_as_in_thesis(folder: Path) -> None:
+    """Each feature of ASIA and German Credit gains a U[0, 1) draw, and S is scaled to its range."""
+    rng = random.Random("dequantise")
+    codes = {"yes": "0", "no": "1", "male": "0", "female": "1"}
+
+    def dequantised(row: Row, target: str) -> Row:
+        return {
+            name: cell if name == target else f"{float(codes.get(cell, cell)) + rng.random():.5f}"
+            for name, cell in row.items()
+        }
+
+    rows = draw(synthetic, 10_000, "synthetic")
+    low, high = (extreme(float(row["S"]) for row in rows) for extreme in (min, max))
+    write(
+        folder / "synthetic.csv",
+        (row | {"S": f"{(float(row['S']) - low) / (high - low):.5f}"} for row in rows),
+    )
+    swapped = partial(asia, bronc_only=0.7, either_only=0.8)
+    write(folder / "asia.csv", (dequantised(row, "dysp") for row in draw(swapped, 10_000, "asia")))
+    with (DATA / "german.csv").open() as file:
+        write(folder / "german.csv", (dequantised(row, "risk") for row in csv.DictReader(file)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "data")
+    parser.add_argument("--out", type=Path, default=DATA)
+    parser.add_argument(
+        "--thesis", action="store_true", help="prepare three tables as the thesis did instead"
+    )
     parser.add_argument("--credit-arff", type=Path, help="Weka's credit-g.arff, to remake german.csv")
     arguments = parser.parse_args()
+    if arguments.thesis:
+        write_as_in_thesis(arguments.out)
+        return
     write(arguments.out / "synthetic.csv", draw(synthetic, 10_000, "synthetic"))
     write(arguments.out / "asia.csv", draw(asia, 10_000, "asia"))
     write(arguments.out / "smoking.csv", draw(smoking, 4000, "smoking"))

@@ -52,7 +52,7 @@ Json flow_section(const Run& run, const Split& split, const FlowFitOptions& opti
 }
 
 Json graph_section(const Run& run, const GraphCheckOptions& options, Warnings& warnings) {
-  const GraphCheck check = check_graph(run.graph(), run.data, options);
+  GraphCheck check = check_graph(run.graph(), run.data, options);
   Names pairs;
   for (const auto& violation : check.violations)
     pairs.push_back(
@@ -91,15 +91,13 @@ void check(const Settings& settings) {
 
 }  // namespace
 
-Diagnosis diagnose(const Run& run, Depth depth, Seed seed, int threads) {
-  const bool quick = depth == Depth::quick;
+Diagnosis diagnose(const Run& run, const FlowFitOptions& flow, const GraphCheckOptions& graph) {
   const Split split(run.data);
   Diagnosis diagnosis;
   auto& [document, warnings] = diagnosis;
   document["predictor"] = score_section(run, split, warnings);
-  document["flow"] =
-      flow_section(run, split, {.most_rows = quick ? 300 : 1000, .seed = seed, .threads = threads}, warnings);
-  document["graph"] = graph_section(run, {.most_rows = quick ? 5000 : 20'000, .threads = threads}, warnings);
+  document["flow"] = flow_section(run, split, flow, warnings);
+  document["graph"] = graph_section(run, graph, warnings);
   return diagnosis;
 }
 
@@ -111,8 +109,9 @@ std::string distances_csv(const Json& document) {
 
 Result check_run(const Session& session) {
   log_line(session.settings, "Checking the predictor, the flow and the graph");
-  const Diagnosis diagnosis =
-      diagnose(session.run, Depth::thorough, session.seed("check"), session.threads());
+  const FlowFitOptions flow{
+      .most_rows = session.settings["sample"], .seed = session.seed("check"), .threads = session.threads()};
+  const Diagnosis diagnosis = diagnose(session.run, flow, {.threads = session.threads()});
   Json document = session.document();
   document["warnings"] = merge_warnings(session.run.warnings, diagnosis.warnings);
   document.update(diagnosis.document);
@@ -134,7 +133,15 @@ Warnings merge_warnings(Warnings earlier, const Warnings& later) {
 }
 
 Command check_command() {
-  return {"check", "Test the predictor, the flow and the graph against the data", output_options(), check};
+  const Options own{{"sample",
+                     Option::Type::integer,
+                     "The most test rows in a Wasserstein distance",
+                     FlowFitOptions().most_rows,
+                     {},
+                     2,
+                     5000}};
+  return {"check", "Test the predictor, the flow and the graph against the data", own + output_options(),
+          check};
 }
 
 }  // namespace icc

@@ -16,7 +16,7 @@ using Type = Option::Type;
 std::vector<Contrast> asked_contrasts(const Settings& settings, const Dataset& data, const std::string& name,
                                       Warnings& warnings) {
   const Variable& variable = data.variable(name);
-  const auto usual = usual_contrasts(variable, data.column(name));
+  auto usual = usual_contrasts(variable, data.column(name));
   if (!settings.has("from") && !settings.has("to")) return usual;
   const auto given = [&](const std::string& option) {
     const double value = variable.parse(settings.text(option));

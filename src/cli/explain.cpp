@@ -85,8 +85,7 @@ Result explain_shares(const Session& session) {
 }
 
 Json both_aggregates(const Session& session) {
-  const Json saved = session.saved("explain.json");
-  if (aggregates_in(saved).size() == 2) return saved;
+  if (Json saved = session.saved("explain.json"); aggregates_in(saved).size() == 2) return saved;
   const Result fresh = explain_shares(session.with(explain_command().options));
   if (!exists(session.folder / "explain.json")) session.save(fresh.files);
   return fresh.document;

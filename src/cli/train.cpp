@@ -102,7 +102,10 @@ void train(const Settings& settings) {
   });
 
   log_line(settings, "Checking the fit");
-  const Diagnosis diagnosis = diagnose(run, Depth::quick, seed.child("check"), settings["threads"]);
+  // A quick version of `icc check`, on fewer rows.
+  const Diagnosis diagnosis =
+      diagnose(run, {.most_rows = 300, .seed = seed.child("check"), .threads = settings["threads"]},
+               {.most_rows = 5000, .threads = settings["threads"]});
   run.warnings.insert(run.warnings.end(), diagnosis.warnings.begin(), diagnosis.warnings.end());
   Json document = new_document(run.warnings);
   document.update({{"output", ExplainedOutput(run.model, run.outcome, {}).description()},

@@ -24,6 +24,7 @@ Options input_options() {
       {"predictions", Type::text, "A column of that model's predictions, to check it against"},
       {"model-output", Type::text, "What that model returns, if it cannot be told", nullptr, link_names()},
       {"classes", Type::list, "That model's classes, in its order, if it does not name them"},
+      {"split-seed", Type::integer, "Seeds the 75/10/15 split alone [--seed]"},
       {"force", Type::flag, "Replace earlier output in --out", false}};
 }
 
@@ -70,6 +71,12 @@ Options network_options() {
        {},
        1,
        1e9},
+      {"flow-patience",
+       Type::integer,
+       "Checks without gain that make a plateau for the flow",
+       flow.patience,
+       {},
+       1},
       {"kernel-length",
        Type::number,
        "The joint-mmd kernel's length, in standard deviations",
@@ -186,7 +193,7 @@ ProblemSpec problem_spec(const Settings& settings) {
       .types = declared_types(settings.get<Json>("types")),
       .predictor = settings.text("predictor"),
       .predictions = settings.text("predictions"),
-      .seed = settings.get<uint64_t>("seed"),
+      .seed = settings.get<uint64_t>("split-seed", settings.get<uint64_t>("seed")),
       .device = choose_device(settings, /*gpu_pays=*/false)};
 }
 
@@ -197,6 +204,8 @@ FlowOptions flow_options(const Settings& settings) {
           .batch_size = settings["flow-batch-size"],
           .learning_rate = settings["flow-learning-rate"],
           .max_steps = settings["flow-steps"],
+          .patience = settings["flow-patience"],
+          .slowdowns = settings["slowdowns"],
           .kernel_length = settings["kernel-length"],
           .seed = Seed(settings.get<uint64_t>("seed")).child("flow"),
           .threads = settings["threads"]};
@@ -206,7 +215,7 @@ MlpOptions mlp_options(const Settings& settings, const Problem& problem) {
   std::vector<int64_t> hidden;
   for (const auto& word : as_words(settings["hidden"])) {
     const double width = parse_number(word).value_or(0);
-    if (!(width >= 1 && width <= 16'384) || width != std::floor(width))
+    if (width < 1 || width > 16'384 || width != std::floor(width))
       throw InputError(std::format("--hidden takes widths from 1 to 16,384, not '{}'", word));
     hidden.push_back(static_cast<int64_t>(width));
   }

@@ -44,7 +44,7 @@ Tensor parent_basis(const std::vector<Tensor>& parents, const Tensor& parent_val
     }
     parts.push_back(standardised(parent_values));
     const Tensor inputs = at::cat(leading);
-    const int64_t ridges = std::min<int64_t>(rows / 12, std::min<int64_t>(32 * std::ssize(parents), 96));
+    const int64_t ridges = std::min({rows / 12, 32 * std::ssize(parents), 96L});
     const Tensor weights =
         normals({ridges, inputs.size(0)}, seed.child("weights")) * (1.5 / std::sqrt(parents.size()));
     parts.push_back(

@@ -14,7 +14,7 @@ namespace {
 Tensor block_effects(const Predictor& predictor, const StructuralModel& model,
                      const std::vector<Contrast>& contrasts, const Tensor& noise) {
   const Tensor inputs = index_tensor(model.graph().indices(predictor.inputs()), noise.device());
-  const auto mean_prediction = [&](Tensor values, int64_t node, double value) {
+  const auto mean_prediction = [&](const Tensor& values, int64_t node, double value) {
     values[node].fill_(value);
     return once_per_distinct_row(values.index_select(0, inputs),
                                  [&](const Tensor& rows) { return predictor.predict(rows); })

@@ -18,6 +18,8 @@ Schedule flow_schedule(const FlowOptions& options, const Batches& batches) {
           .weight_decay = 0.01,
           .max_steps = options.max_steps,
           .steps_per_check = std::clamp<int64_t>(batches.per_pass(), 15, 100),
+          .patience = options.patience,
+          .slowdowns = options.slowdowns,
           // Stopping early shrinks every effect, which biases shares, so prefer the later of two near-equals.
           .slack = 3 / static_cast<double>(batches.rows())};
 }

@@ -71,7 +71,7 @@ class Spline final : public Family {
   [[nodiscard]] Tensor law(const Tensor& outputs) const override {
     const auto parts = outputs.split_with_sizes({1, 1, segments}, 1);
     constexpr double shape_rate = 3;  // A gap between modes needs a steep segment early in training.
-    const Tensor gaps = at::add(parts[1], parts[2], shape_rate).clamp(-18, 6).exp2();
+    const Tensor gaps = at::hardtanh(at::add(parts[1], parts[2], shape_rate), -18, 6).exp2();
     return at::baddbmm(parts[0], gaps_to_offsets_.expand({outputs.size(0), -1, -1}), gaps);
   }
 

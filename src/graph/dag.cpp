@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "icc/core/error.hpp"
@@ -21,7 +22,7 @@ using Neighbours = std::map<std::string, std::set<std::string>>;
   cycle.erase(cycle.begin(), std::ranges::find(cycle, node));
   std::ranges::reverse(cycle);
 
-  const Edge& closing = *std::find_if(edges.rbegin(), edges.rend(), [&](const Edge& edge) {
+  const Edge& closing = *std::ranges::find_if(edges | std::views::reverse, [&](const Edge& edge) {
     const auto at = position_of(cycle, edge.cause);
     return at && cycle[(*at + 1) % cycle.size()] == edge.effect;
   });

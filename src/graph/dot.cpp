@@ -52,9 +52,9 @@ class DotParser {
       if (!ahead.accept(keyword)) continue;
       if (!ahead.accept("[")) break;
       lexer_.take();
-      Attributes ignored;
-      Attributes& defaults = keyword == "node" ? scope.node : (keyword == "edge" ? scope.edge : ignored);
-      defaults = attributes(defaults);
+      if (keyword == "node") scope.node = attributes(scope.node);
+      if (keyword == "edge") scope.edge = attributes(scope.edge);
+      if (keyword == "graph") attributes({});
       return {};
     }
 

@@ -109,7 +109,7 @@ void verify_predictions(const Predictor& model, const Outcome& outcome, const Da
   const double tolerance =
       outcome.is_classifier() ? 1e-3 : (1e-2 * given.std() + 1e-6 * given.abs().max()).item<double>();
   Tensor differs = (ours - given).abs() > tolerance;
-  int64_t closest = differs.sum(1).argmin().item<int64_t>();
+  const auto closest = differs.sum(1).argmin().item<int64_t>();
   differs = differs[closest];
   const Tensor labels = outcome.class_indices(variable, given);
   const bool holds_labels =

@@ -86,7 +86,7 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
     const Tensor matrix = values.t().to(type_).contiguous();
     const auto tensors = arguments_.size() > 1 ? matrix.split(1, 1) : std::vector{matrix};
     const c10::IValue result = module_.get_method("forward")({tensors.begin(), tensors.end()});
-    const Tensor scores = result.toTensor();
+    const Tensor& scores = result.toTensor();
     if (!scores.is_floating_point())
       throw std::runtime_error("it returns labels; make it return probabilities or logits");
     return scores.reshape({values.size(1), -1}).t().to(at::kDouble);

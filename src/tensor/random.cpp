@@ -47,7 +47,7 @@ Tensor SobolSequence::block(int64_t index) const {
   }
   for (int64_t bit = 0; bit < block_bits_; ++bit)
     cells = at::cat({cells, cells.bitwise_xor(directions_[bit])}, 1);
-  const Tensor points = cell_centres(cells);
+  Tensor points = cell_centres(cells);
   if (padding_ == 0) return points;
   return at::cat({points, uniforms({padding_, points.size(1)}, seed_.child(index)).to(points.device())});
 }

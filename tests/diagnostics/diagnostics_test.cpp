@@ -56,10 +56,10 @@ TEST(GraphCheck, FlagsATrueGraphInAtMostATenthOfFiftySeeds) {
 
 TEST(GraphCheck, AlwaysFindsAStrongMissingEdgeOfAnyShape) {
   using Effect = std::function<Tensor(const Tensor& a, const Tensor& b, const Tensor& noise)>;
-  const std::vector<Effect> effects{[](auto a, auto b, auto noise) { return a + b + noise; },
-                                    [](auto a, auto b, auto noise) { return a.square() + b + noise; },
-                                    [](auto a, auto b, auto noise) { return b + (a.exp() * noise); },
-                                    [](auto a, auto b, auto) { return (a * b).sign(); }};
+  const std::vector<Effect> effects{[](auto& a, auto& b, auto& noise) { return a + b + noise; },
+                                    [](auto& a, auto& b, auto& noise) { return a.square() + b + noise; },
+                                    [](auto& a, auto& b, auto& noise) { return b + (a.exp() * noise); },
+                                    [](auto& a, auto& b, auto&) { return (a * b).sign(); }};
   const Dag graph({"a"}, {{"b", "c"}});
   for (uint64_t seed = 0; seed < 50; ++seed) {
     const Tensor n = normals({3, 1000}, seed);

@@ -76,8 +76,7 @@ TEST(ReadGraph, RefusesWhatItCannotModelAndSaysWhere) {
       {"g.csv", "Source,Target,Type\na,b,Undirected", "g.csv:2: the edge between a and b is undirected"},
       {"g.csv", ",a,b\na,0,1\nb,0,0", "an edge is two names"},
       {"g.dot", "digraph { caf\xe9 -> b }", "not UTF-8"}};
-  for (const auto& [name, text, message] : files)
-    EXPECT_THAT(refusal([&] { read(name, text); }), HasSubstr(message));
+  for (const auto& file : files) EXPECT_THAT(refusal([&] { read(file[0], file[1]); }), HasSubstr(file[2]));
 }
 
 Files written_forms(const Dag& graph) {

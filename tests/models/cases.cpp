@@ -127,6 +127,37 @@ Case mixed() {
       {{"a", .246}, {"b", .523}, {"c", .109}, {"d", .122}, {"e", 0}}};
 }
 
+/// This and `clinic` played no part in choosing the flow's defaults.
+Case shop() {
+  const auto visits = [](X x, U u) { return poisson(0.5 + (4 * x[0].square()), u); };
+  const auto spend = [](X x, U u) { return x[0].sqrt() * (10 + (15 * x[1])) * (0.4 * probit(u)).exp(); };
+  return {ensemble({uniform("interest", 0, 1),
+                    binary("member", 0.3),
+                    {"visits", {"interest"}, visits},
+                    {"spend", {"visits", "member"}, spend},
+                    {"points", {"spend", "member"}, [](X x, U) { return x[0] * x[1]; }},
+                    {"returned", {"spend"}, [](X x, U u) { return coin(((x[0] / 15) - 2).sigmoid(), u); }}}),
+          {{"spend", "points", "returned"}, [](X x) { return x[0].log1p() + (0.02 * x[1]) - (1.2 * x[2]); }}};
+}
+
+Case clinic() {
+  const auto laplace = [](U u) { return (u - 0.5).sign() * -(1 - (2 * (u - 0.5).abs())).log(); };
+  const auto stage = [](X x, U u) {
+    return (((x[0] - 55) / 15) + u.logit()).div(1.5).round().clamp(-2, 2) + 3;
+  };
+  const auto dose = [](X x, U u) { return ((0.5 * x[0]) - 1.5 + probit(u)).sigmoid(); };
+  const auto marker = [=](X x, U u) {
+    return (4 * (x[1] - 0.5).square() * x[0]) + ((0.2 + (0.1 * x[0])) * laplace(u));
+  };
+  return {
+      ensemble({uniform("age", 25, 85),
+                {"stage", {"age"}, stage},
+                {"dose", {"stage"}, dose},
+                {"marker", {"stage", "dose"}, marker},
+                {"wait", {"dose"}, [](X x, U u) { return -(1 - u).log() * (1 + (2 * x[0])); }}}),
+      {{"age", "marker", "wait"}, [](X x) { return ((0.02 * x[0]) + x[1] + (0.3 * x[2]) - 3).sigmoid(); }}};
+}
+
 }  // namespace
 
 const std::map<std::string, Case>& cases() {
@@ -151,6 +182,8 @@ const std::map<std::string, Case>& cases() {
       {"asia", asia()},
       {"counts", counts()},
       {"mixed", mixed()},
+      {"shop", shop()},
+      {"clinic", clinic()},
   };
   return all;
 }

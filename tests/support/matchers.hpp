@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <format>
+#include <random>
+
 #include "icc/tensor/tensor.hpp"
 
 namespace icc::test {

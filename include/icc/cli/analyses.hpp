@@ -2,6 +2,8 @@
 
 #include "icc/baselines/subject.hpp"
 #include "icc/cli/session.hpp"
+#include "icc/diagnostics/flow_fit.hpp"
+#include "icc/diagnostics/graph_check.hpp"
 
 /// What each command computes, for the commands that build on it.
 namespace icc {
@@ -29,8 +31,7 @@ struct Diagnosis {
   Json document;
   Warnings warnings;
 };
-enum class Depth : uint8_t { quick, thorough };
-Diagnosis diagnose(const Run& run, Depth depth, Seed seed, int threads);
+Diagnosis diagnose(const Run& run, const FlowFitOptions& flow, const GraphCheckOptions& graph);
 /// The Wasserstein table of a diagnosis.
 std::string distances_csv(const Json& document);
 

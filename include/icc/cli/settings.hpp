@@ -58,7 +58,7 @@ class Settings {
     return has(name) ? std::optional(values_.at(name).get<Value>()) : std::nullopt;
   }
   template <typename Value>
-  [[nodiscard]] Value get(const std::string& name, Value otherwise = {}) const {
+  [[nodiscard]] Value get(const std::string& name, const Value& otherwise = {}) const {
     return has(name) ? values_.at(name).get<Value>() : otherwise;
   }
   [[nodiscard]] std::string text(const std::string& name) const { return get<std::string>(name); }

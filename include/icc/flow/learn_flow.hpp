@@ -22,6 +22,8 @@ struct FlowOptions {
   int64_t batch_size = 256;
   double learning_rate = 0.01;
   int64_t max_steps = 2000;
+  int64_t patience = 3;  ///< As in `Schedule`.
+  int64_t slowdowns = 2;
   double kernel_length = 2;  ///< For the joint loss, in standard deviations.
   Seed seed{};
   int threads = 0;

@@ -1,0 +1,5 @@
+name: icc-package
+channels: [conda-forge, nodefaults]
+dependencies:
+  - rattler-build
+  - patchelf

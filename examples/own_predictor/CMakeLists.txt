@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.28)
+project(own_predictor LANGUAGES C CXX)
+find_package(icc REQUIRED)
+add_executable(own_predictor main.cpp)
+target_link_libraries(own_predictor PRIVATE icc::icc)
