@@ -49,13 +49,15 @@ if(ICC_PROGRAM)
   find_package(nlohmann_json REQUIRED)
   find_package(CLI11 REQUIRED)
   find_library(ICC_LEMON emon REQUIRED)
+  find_library(ICC_UTF8PROC utf8proc REQUIRED)
 
   # The readers are compiled apart, without LibTorch's headers.
   icc_glob(sources src/io src/graph src/table)
   list(FILTER sources EXCLUDE REGEX "/(dag|order_sampler|variable).cpp")
   add_library(icc_readers STATIC ${sources})
   target_link_libraries(icc_readers PUBLIC icc_core nlohmann_json::nlohmann_json
-                        PRIVATE Arrow::arrow_shared Parquet::parquet_shared OpenSSL::Crypto Iconv::Iconv)
+                        PRIVATE Arrow::arrow_shared Parquet::parquet_shared OpenSSL::Crypto Iconv::Iconv
+                                ${ICC_UTF8PROC})
   target_precompile_headers(icc_readers PRIVATE <filesystem> <format> <nlohmann/json.hpp>)
 
   icc_glob(sources src/loaded src/diagnostics src/run src/report src/cli)

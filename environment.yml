@@ -16,6 +16,7 @@ dependencies:
   - nlohmann_json >=3.11,<4
   - lemon >=1.3,<2
   - openssl >=3,<4
+  - libutf8proc >=2.8,<3
   # Tests
   - gtest >=1.15,<2
   - gmock >=1.15,<2

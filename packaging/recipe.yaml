@@ -27,6 +27,7 @@ requirements:
     - lemon >=1.3,<2
     - libiconv
     - openssl >=3,<4
+    - libutf8proc >=2.8,<3
   run:
     - libtorch * cpu_mkl*
     - ${{ pin_compatible("onnxruntime-cpp", upper_bound="x.x.x") }}

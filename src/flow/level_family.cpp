@@ -46,7 +46,8 @@ class OrderedLevels final : public Levels {
   [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
     Tensor left = noise.select(1, 0).to(at::kFloat);
     Tensor codes = at::zeros_like(left);
-    for (int64_t level = 0; level + 1 < law.size(1); ++level) codes += left.sub_(law.select(1, level)).ceil();
+    for (int64_t level = 0; level + 1 < law.size(1); ++level)
+      codes += left.sub_(law.select(1, level)).sign().relu_();
     return codes.to(at::kLong);
   }
 

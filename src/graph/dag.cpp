@@ -61,8 +61,10 @@ Dag::Dag(const Names& nodes, const std::vector<Edge>& edges) {
 
   std::map<std::string, int64_t> numbers;
   for (Neighbours unplaced = causes; !unplaced.empty();) {
-    const auto ready = std::ranges::find_if(unplaced, [](const auto& entry) { return entry.second.empty(); });
-    if (ready == unplaced.end()) reject_cycle(unplaced, edges);
+    const auto ready = std::ranges::min_element(unplaced, {}, [](const auto& entry) {
+      return std::pair(!entry.second.empty(), lowercase(entry.first));
+    });
+    if (!ready->second.empty()) reject_cycle(unplaced, edges);
     numbers[ready->first] = size();
     names_.push_back(ready->first);
     unplaced.erase(ready);

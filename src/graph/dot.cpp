@@ -14,7 +14,8 @@ using NodeSet = std::set<std::string>;
 
 class DotParser {
  public:
-  DotParser(std::string_view text, size_t start, const std::string& source) : lexer_(text, start, source) {}
+  DotParser(std::string_view text, size_t start, const std::string& source)
+      : lexer_(text, start, source, /*has_escapes=*/true) {}
 
   GraphFile parse(bool in_braces) {
     const NodeSet nodes = statements({}, in_braces);

@@ -57,7 +57,7 @@ std::string first_of(const Attributes& block, const Names& keys, const std::stri
 }  // namespace
 
 GraphFile parse_gml(std::string_view text, const std::string& source) {
-  Lexer lexer(text, find_graph(text, '[').value_or(0), source);
+  Lexer lexer(text, find_graph(text, '[').value_or(0), source, /*has_escapes=*/false);
   GraphFile graph;
   Attributes names;
   bool directed = false;

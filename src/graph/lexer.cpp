@@ -44,8 +44,11 @@ size_t word_length(std::string_view text) {
 
 }  // namespace
 
-Lexer::Lexer(std::string_view text, size_t start, std::string source)
-    : rest_(text.substr(start)), source_(std::move(source)), line_(1 + count_lines(text.substr(0, start))) {
+Lexer::Lexer(std::string_view text, size_t start, std::string source, bool has_escapes)
+    : rest_(text.substr(start)),
+      source_(std::move(source)),
+      has_escapes_(has_escapes),
+      line_(1 + count_lines(text.substr(0, start))) {
   next_ = read();
 }
 
@@ -109,7 +112,7 @@ std::string Lexer::read_quoted() {
       consume(at + 1);
       return text;
     }
-    if (rest_.substr(at, 2) == R"(\")" || rest_.substr(at, 2) == R"(\\)") ++at;
+    if (has_escapes_ && (rest_.substr(at, 2) == R"(\")" || rest_.substr(at, 2) == R"(\\)")) ++at;
     text += rest_[at];
   }
   throw InputError(std::format("{}:{}: this quote is never closed", source_, line_));

@@ -4,6 +4,7 @@
 #include <iconv.h>
 #include <openssl/evp.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 #include <array>
 #include <bit>
@@ -35,6 +36,15 @@ std::string sha256_of_stream(Stream stream) {
   return hex;
 }
 
+std::string mapped(std::string_view text, unsigned options) {
+  const std::vector<utf8proc_uint8_t> bytes(text.begin(), text.end());
+  utf8proc_uint8_t* result = nullptr;
+  const auto size = utf8proc_map(bytes.data(), std::ssize(bytes), &result,
+                                 static_cast<utf8proc_option_t>(options | UTF8PROC_COMPOSE));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(result, std::free);
+  return size < 0 ? std::string(text) : std::string(result, std::next(result, size));
+}
+
 }  // namespace
 
 void require_file(const Path& path) {
@@ -58,7 +68,7 @@ std::string read_text_file(const Path& path) {
   const std::string text(std::istreambuf_iterator<char>(file), {});
   if (!is_utf8(text))
     throw InputError(std::format("{} is not UTF-8 text", path.string()), "save it as UTF-8");
-  return std::string(without_byte_order_mark(text));
+  return composed(without_byte_order_mark(text));
 }
 
 void write_file(const Path& path, std::string_view content) {
@@ -106,6 +116,12 @@ std::string to_utf8(std::string_view bytes, const std::string& encoding) {
     throw InputError(std::format("byte {} is not {} text", source.size() - unread + 1, encoding));
   text.resize(text.size() - room);
   return text;
+}
+
+std::string composed(std::string_view text) { return mapped(text, UTF8PROC_STABLE); }
+
+std::string folded(std::string_view text) {
+  return mapped(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK | UTF8PROC_IGNORE);
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

@@ -75,7 +75,8 @@ void MlpTask::train(const Network& network, const Dataset& validation, bool guid
     if (guidance.weight == 0) return errors.sum();
     Tensor penalties =
         guidance_penalty(guidance.penalty, by_input, {&encoder_, &network, features, z, batch.weights});
-    if (guidance.penalty == Penalty::guarded) {
+    if (guidance.penalty != Penalty::published) {
+      // A penalty that acts before the network beats a constant guess can hold it there.
       // The gate scales the gradient and leaves the value, or validation would favour a closed gate.
       constexpr double full_gain = 0.1;
       const Tensor gate = ((1 - (errors.detach() / constant_loss_)) / full_gain).clamp(0, 1);

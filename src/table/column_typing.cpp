@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 #include <map>
+#include <ranges>
 #include <unordered_map>
 
 #include "icc/core/error.hpp"
@@ -63,19 +64,32 @@ bool counts_the_rows(const std::vector<double>& values) {
   return std::ranges::adjacent_find(sorted) == sorted.end();
 }
 
-/// Yes and YES are one level. Other words keep their case, which may carry meaning, as in genotypes.
-std::string level_key(std::string_view cell) {
-  return as_boolean(cell) ? lowercase(cell) : std::string(cell);
+/// A spreadsheet's closing row of totals would pass for one huge observation.
+void refuse_total(const TextColumn& text, const std::vector<double>& values) {
+  double sum = 0;
+  double largest = 0;
+  for (const double value : values | std::views::take(values.size() - 1)) {
+    sum += std::isnan(value) ? 0 : value;
+    largest = std::fmax(largest, std::abs(value));
+  }
+  if (std::abs(values.back()) > 2 * largest && std::abs(values.back() - sum) < 1e-4 * std::abs(sum)) {
+    refuse(text, values.size() - 1, "is the total of the rows above it", "remove that row");
+  }
 }
+
+/// Yes and YES are one level. Other words keep their case, which may carry meaning, as in genotypes.
+std::string level_key(std::string_view cell) { return as_boolean(cell) ? lowercase(cell) : composed(cell); }
 
 /// The levels in alphabetical order, or in numerical order if all are numbers.
 Variable find_levels(const TextColumn& text, Kind kind) {
   std::map<std::string, std::pair<int64_t, size_t>> commonest;  // Of the spellings of each level.
-  std::unordered_map<std::string_view, int64_t> counts;
+  std::unordered_map<std::string_view, std::pair<int64_t, std::string>> spellings;  // Count and key.
   for (size_t row = 0; row < text.cells.size(); ++row) {
     if ((text.is_target || kind == Kind::ordered) && is_missing_marker(text.cells[row])) continue;
-    auto& best = commonest[level_key(text.cells[row])];
-    best = std::max(best, {++counts[text.written[row]], row});
+    auto& [count, key] = spellings[text.written[row]];
+    if (++count == 1) key = level_key(text.cells[row]);
+    auto& best = commonest[key];
+    best = std::max(best, {count, row});
     if (std::ssize(commonest) > limits::levels) {
       refuse(text, row,
              std::format("is over the limit of {} levels, as an ID or free text would be",
@@ -99,7 +113,7 @@ Variable find_levels(const TextColumn& text, Kind kind) {
   }
   Variable variable{text.name, kind};
   for (const size_t row : rows) {
-    variable.levels.emplace_back(text.cells[row]);
+    variable.levels.push_back(composed(text.cells[row]));
     variable.written_levels.emplace_back(text.written[row]);
   }
   return variable;
@@ -114,7 +128,7 @@ Column category_column(const TextColumn& text, Variable variable) {
     const std::string_view cell = text.cells[row];
     const auto [entry, is_new] = codes.try_emplace(cell, NAN);
     if (is_new) {
-      if (const auto level = position_in_any_case(variable.levels, cell)) {
+      if (const auto level = position_in_any_case(variable.levels, composed(cell))) {
         entry->second = static_cast<double>(*level);
       } else if (!is_missing_marker(cell) || (variable.kind == Kind::unordered && !text.is_target)) {
         refuse(text, row, "is not one of its levels", suggestion(cell, variable.levels));
@@ -167,6 +181,7 @@ Column type_column(const TextColumn& text, const std::optional<Variable>& declar
     refuse(text, 0, "is missing, and so is every other cell there", "take the column out of the graph");
   if (numbers.count >= 9 * std::ssize(numbers.other_rows)) {
     Column column = number_column(text, std::move(numbers));
+    refuse_total(text, column.values);
     if (std::ssize(column.values) >= limits::fewest_rows && counts_the_rows(column.values)) {
       refuse(text, 0, "looks like an ID: the column numbers the rows",
              std::format("take it out of the graph, or declare it with --types '{}=number'", text.name));

@@ -54,7 +54,8 @@ Header find_header(std::string_view text, const Names& names) {
   size_t start = text.size() - without_byte_order_mark(text).size();
   for (int line = 0; line < most_lines_above && start < text.size(); ++line) {
     for (const char separator : field_separators) {
-      const Record record = first_record(text.substr(start), separator);
+      Record record = first_record(text.substr(start), separator);
+      std::ranges::transform(record.fields, record.fields.begin(), composed);
       const size_t matches = matching_columns(record.fields, names).size();
       // With no match at all, the widest line makes the most useful error.
       if (matches > best.matches || (best.matches == 0 && record.fields.size() > best.names.size())) {

@@ -19,7 +19,7 @@ TextTable read_parquet(const TableFile& file, const Names& names, Extent extent)
   check(reader->GetSchema(&schema), path);
   TextTable table;
   table.source = path.string();
-  for (const auto& name : schema->field_names()) table.header.emplace_back(trim(name));
+  for (const auto& name : schema->field_names()) table.header.push_back(composed(trim(name)));
   if (extent == Extent::header) return table;
 
   const int64_t rows = reader->parquet_reader()->metadata()->num_rows();

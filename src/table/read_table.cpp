@@ -68,13 +68,29 @@ void drop_incomplete_rows(Table& table, const std::string& source) {
   }
 }
 
-void warn_of_case_twins(const Variable& variable, Warnings& warnings) {
+/// A level found only on rows that were left out is not a level.
+void drop_unused_levels(Column& column) {
+  Variable kept{column.variable.name, column.variable.kind};
+  std::vector<double> codes(column.variable.levels.size(), NAN);
+  for (const double level : std::set(column.values.begin(), column.values.end())) {
+    const auto index = static_cast<size_t>(level);
+    codes[index] = static_cast<double>(kept.levels.size());
+    kept.levels.push_back(column.variable.levels[index]);
+    kept.written_levels.push_back(column.variable.written_levels[index]);
+  }
+  for (double& value : column.values) value = codes[static_cast<size_t>(value)];
+  column.variable = kept;
+}
+
+void warn_of_twins(const Variable& variable, Warnings& warnings) {
   std::set<std::string> seen;
   for (const auto& level : variable.levels) {
-    if (seen.insert(lowercase(level)).second) continue;
-    warnings.push_back(
-        std::format("'{}' has levels that differ only in letter case, such as '{}'; they are kept apart",
-                    variable.name, level));
+    std::string core = folded(level);
+    if (core.ends_with('.')) core.pop_back();
+    if (seen.insert(core).second) continue;
+    warnings.push_back(std::format(
+        "'{}' has levels that differ only in case, accents or a full stop, such as '{}'; they are kept apart",
+        variable.name, level));
     return;
   }
 }
@@ -119,11 +135,18 @@ Table read_table(const TableFile& file, const TableRequest& request) {
           file.decimal != 0 ? file.decimal : decimal_mark(column, evidence[i], whole_file, text.separator);
     }
     table.columns.push_back(type_column(column, type));
-    if (!type) warn_of_case_twins(table.columns.back().variable, table.warnings);
+
     if (std::ranges::count(positions, positions[i]) == 1)
       text.columns[positions[i]].reset();  // Frees the text.
   }
   drop_incomplete_rows(table, text.source);
+  for (auto& column : table.columns) {
+    const auto declared = std::ranges::find(request.declared, column.variable.name, &Variable::name);
+    if (!column.variable.is_category() || (declared != request.declared.end() && !declared->levels.empty()))
+      continue;
+    drop_unused_levels(column);
+    warn_of_twins(column.variable, table.warnings);
+  }
   return table;
 }
 

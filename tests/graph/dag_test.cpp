@@ -20,6 +20,7 @@ TEST(Dag, NumbersCausesFirstHoweverItIsWritten) {
   const Dag graph({"lone"}, {{"z", "a"}, {"m", "z"}, {"m", "z"}});
   EXPECT_THAT(graph.names(), ElementsAre("lone", "m", "z", "a"));
   EXPECT_EQ(graph, Dag({"a", "lone"}, {{"m", "z"}, {"z", "a"}}));
+  EXPECT_THAT(Dag({"B", "a"}, {}).names(), ElementsAre("a", "B"));
   EXPECT_THAT(graph.with_ancestors({2}), ElementsAre(1, 2));
   EXPECT_THAT(graph.with_descendants({2}), ElementsAre(2, 3));
 }

@@ -69,7 +69,7 @@ TEST(ReadTable, ReadsGzipParquetAndOtherEncodings) {
 TEST(ReadTable, LeavesOutRowsWithAMissingNumberOrTargetAndCountsThem) {
   const Table table = read("x,y,t\n1,NA,a\n?,b,a\n2,,b\nnull,b,b\n3,b,\n", {{"x", "y", "t"}, "t"});
   EXPECT_THAT(table.rows, ElementsAre(1, 3));
-  EXPECT_THAT(table.columns[1].variable.levels, ElementsAre("", "NA", "b"));
+  EXPECT_THAT(table.columns[1].variable.levels, ElementsAre("", "NA"));
   EXPECT_THAT(table.warnings,
               ElementsAre(AllOf(HasSubstr("3 of the 5 rows"), HasSubstr("2 in 'x', 1 in 't'"))));
 }
@@ -103,9 +103,17 @@ TEST(ReadTable, NamesTheColumnLineAndValueOfWhatItRefuses) {
       {"x\ty\n1,234\tb\n2,500\tb\n", "t.csv:2: '1,234' in column 'x' could have decimals or thousands"},
       {"x,y,x\n1,b,2\n", "columns 1 and 3 are both called 'x'"},
       {"x,z\n1,b\n", "'y' is not a column"},
+      {repeated(6, [](int i) { return i < 5 ? "1.5,b" : "7.5,Total"; }),
+       "t.csv:7: '7.5' in column 'x' is the total"},
       {"x,y\n", "no rows"},
       {"", "is empty"}};
   for (const auto& [text, message] : cases) EXPECT_THAT(refusal([&] { read(text); }), HasSubstr(message));
+}
+
+TEST(ReadTable, MergesAccentsHoweverTypedAndWarnsOfLookalikes) {
+  const Table table = read("x,y\ncaf\u00e9,south\ncafe\u0301,South.\n");
+  EXPECT_THAT(table.columns[0].variable.levels, ElementsAre("café"));
+  EXPECT_THAT(table.warnings, ElementsAre(HasSubstr("'y' has levels that differ only")));
 }
 
 TEST(ReadNumber, TakesThousandsOnlyInGroupsOfThree) {

@@ -17,8 +17,8 @@ struct Edge {
   std::string source{};  ///< Where it was written, such as "loans.dot:9".
 };
 
-/// A directed acyclic graph. Nodes are numbered causes first, ties by name, so the numbering depends on
-/// the graph alone and not on how it was written down.
+/// A directed acyclic graph. Nodes are numbered causes first, ties by name in any case, so the numbering
+/// depends on the graph alone and not on how it was written down.
 class Dag {
  public:
   Dag() = default;

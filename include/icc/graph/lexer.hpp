@@ -20,7 +20,8 @@ struct Token {
 /// Splits DOT, DAGitty or GML into tokens, past comments. Its errors name the line.
 class Lexer {
  public:
-  Lexer(std::string_view text, size_t start, std::string source);
+  /// DOT has backslash escapes in its quotes, and GML does not.
+  Lexer(std::string_view text, size_t start, std::string source, bool has_escapes);
 
   [[nodiscard]] const Token& peek() const { return next_; }
   Token take();
@@ -42,6 +43,7 @@ class Lexer {
 
   std::string_view rest_;
   std::string source_;
+  bool has_escapes_;
   int64_t line_;
   Token next_;
 };
