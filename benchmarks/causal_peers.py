@@ -38,7 +38,7 @@ def against_dowhy(folder: Path) -> None:
     for case in [
         shipped(folder, "asia"),
         random_model(folder, 10, 10_000, linear=True),
-        random_model(folder, 20, 10_000, linear=True),
+        random_model(folder, 10, 10_000),
     ]:
         table = pd.read_csv(case.data)
         if case.truth:

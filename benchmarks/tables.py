@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,24 +44,47 @@ def shipped(folder: Path, name: str) -> Case:
     return Case(name, path.parent / config["data"], folder / f"{name}.json", config["target"])
 
 
+def shapley_variances(simulate: Callable[[Any], Any], variables: int) -> Any:
+    """Of the sum of the true model's variables, by plain Monte Carlo; good to about 0.001 of the total."""
+    rng = np.random.default_rng(0)
+    start, end = rng.normal(size=(2, variables, 400_000))
+    steps = rng.random(start.shape).argsort(0)
+    y = np.array([simulate(np.where(steps < step, end, start)).sum(0) for step in range(variables + 1)])
+    return np.take_along_axis(np.diff(y, axis=0) * (y[-1] - y[0]), steps, 0).mean(1)
+
+
 def random_model(folder: Path, variables: int, rows: int, linear: bool = False) -> Case:
     """Two parents a variable on average. The target adds up all the variables, with a little noise."""
     structure = np.random.default_rng(variables)
     noise = np.random.default_rng(rows)
     shapes = [lambda x: x] if linear else [lambda x: x, np.tanh, np.sin, np.abs]
     names = [f"x{node:03}" for node in range(variables)]
-    values = noise.normal(size=(variables, rows))
-    effects = np.eye(variables)
-    edges = []
-    for node in range(variables):
-        for parent in np.flatnonzero(structure.random(node) < 4 / (variables - 1)):
-            weight = structure.uniform(0.3, 0.7) * structure.choice([-1, 1]) * (1 if linear else 1.5)
-            values[node] += weight * shapes[structure.integers(len(shapes))](values[parent])
-            effects[node] += weight * effects[parent]
-            edges.append((names[parent], names[node]))
+    terms = [
+        (
+            node,
+            parent,
+            structure.uniform(0.3, 0.7) * structure.choice([-1, 1]),
+            shapes[structure.integers(len(shapes))],
+        )
+        for node in range(variables)
+        for parent in np.flatnonzero(structure.random(node) < 4 / (variables - 1))
+    ]
+
+    def simulate(own_noise: Any) -> Any:
+        values = own_noise.copy()
+        for node, parent, weight, shape in terms:
+            values[node] += weight * (1 if linear else 1.5) * shape(values[parent])
+        return values
+
+    values = simulate(noise.normal(size=(variables, rows)))
     table = pd.DataFrame(values.T, columns=names).assign(y=values.sum(0) + noise.normal(0, 0.1, rows))
-    variances = effects.sum(0) ** 2
-    truth = dict(zip(names, variances / variances.sum(), strict=True)) if linear else None
+    edges = [(names[parent], names[node]) for node, parent, _, _ in terms]
+    truth = None
+    if linear or variables <= 20:
+        variances = (
+            simulate(np.eye(variables)).sum(0) ** 2 if linear else shapley_variances(simulate, variables)
+        )
+        truth = dict(zip(names, variances / variances.sum(), strict=True))
     return write(folder, f"{'linear' if linear else 'random'}-{variables}-{rows}", table, edges, "y", truth)
 
 

@@ -18,6 +18,7 @@ struct Axis {
     std::erase_if(covered, [](double value) { return !std::isfinite(value); });
     if (!covered.empty())
       std::tie(low, high) = std::pair(std::ranges::min(covered), std::ranges::max(covered));
+    is_whole = std::ranges::all_of(covered, [](double value) { return value == std::floor(value); });
     if (high <= low) high = low + std::max(1.0, std::abs(low) / 10);
   }
 
@@ -27,7 +28,7 @@ struct Axis {
 
   /// Round numbers at least `spacing` pixels apart.
   [[nodiscard]] Numbers ticks(double spacing) const {
-    const double least = (high - low) * spacing / std::abs(end - start);
+    const double least = std::max((high - low) * spacing / std::abs(end - start), is_whole ? 1.0 : 0.0);
     double step = std::pow(10, std::floor(std::log10(least)));
     for (const double factor : {2.0, 2.5, 2.0}) step *= step < least ? factor : 1;
     Numbers values;
@@ -39,6 +40,7 @@ struct Axis {
 
   double low = 0;
   double high = 0;
+  bool is_whole;
   double start;
   double end;
 };

@@ -67,8 +67,10 @@ Svg effects_figure(const Json& effects) {
   Names labels;
   std::vector<Series> series(2);
   for (const Json& effect : largest | std::views::take(most_rows)) {
-    labels.push_back(contrast_label(effect) +
-                     (effect.contains("class") ? " [" + effect["class"].get<std::string>() + "]" : ""));
+    // A number has one contrast, which the table spells out; here its digits would crowd out the name.
+    labels.push_back(
+        (effect["to"].is_number() ? effect["feature"].get<std::string>() : contrast_label(effect)) +
+        (effect.contains("class") ? " [" + effect["class"].get<std::string>() + "]" : ""));
     append(series[0], effect["direct"], "value");
     append(series[1], effect["indirect"], "value");
   }
