@@ -4,6 +4,7 @@
 #include <atomic>
 #include <optional>
 
+#include "icc/flow/conditional_mmd.hpp"
 #include "icc/flow/joint_mmd.hpp"
 #include "icc/flow/resamples.hpp"
 #include "icc/tensor/parallel.hpp"
@@ -12,17 +13,6 @@
 
 namespace icc {
 namespace {
-
-Schedule flow_schedule(const FlowOptions& options, const Batches& batches) {
-  return {.learning_rate = options.learning_rate,
-          .weight_decay = 0.01,
-          .max_steps = options.max_steps,
-          .steps_per_check = std::clamp<int64_t>(batches.per_pass(), 15, 100),
-          .patience = options.patience,
-          .slowdowns = options.slowdowns,
-          // Stopping early shrinks every effect, which biases shares, so prefer the later of two near-equals.
-          .slack = 3 / static_cast<double>(batches.rows())};
-}
 
 CausalFlow untrained_flow(const Dag& graph, const Dataset& data, const Resamples& rows,
                           const FlowOptions& options) {
@@ -42,23 +32,6 @@ CausalFlow untrained_flow(const Dag& graph, const Dataset& data, const Resamples
                                  options.seed.child(node));
   }
   return flow;
-}
-
-/// The conditional loss splits into one independent problem a variable.
-void fit_conditional(const Mechanism& mechanism, const Tensor& parents, const Tensor& column,
-                     const Resamples& rows, const FlowOptions& options) {
-  const Tensor table = at::cat({parents, mechanism.support().codes(column).unsqueeze(0)});
-  const Batches training(table, rows.training, options.batch_size);
-  const Batches held_out(table, rows.held_out, options.batch_size);
-  const auto measure = [&](const Batch& batch, auto loss) {
-    const Tensor law = mechanism.features_to_law(mechanism.features(batch.values));
-    return batch.total((mechanism.family().*loss)(law, batch.values[-1].to(at::kLong)));
-  };
-  fit(mechanism.parameters(),
-      {.loss = [&](int64_t step) { return measure(training[step], &Family::loss); },
-       .validation =
-           [&] { return held_out.mean([&](const Batch& batch) { return measure(batch, &Family::score); }); }},
-      flow_schedule(options, training));
 }
 
 void fit_joint(const CausalFlow& flow, const Tensor& values, const Resamples& rows,

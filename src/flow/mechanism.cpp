@@ -10,13 +10,16 @@ namespace {
 
 constexpr int64_t few_values = 8;
 
+bool is_levels(const Support& support) {
+  return support.variable.lacks_order() || support.size() <= few_values;
+}
+
 }  // namespace
 
 Mechanism::Mechanism(Support own, std::vector<Support> parents)
     : own_(std::move(own)), parents_(std::move(parents)) {
   if (parents_.empty() || own_.size() == 1) return;
-  family_ =
-      own_.variable.lacks_order() || own_.size() <= few_values ? level_family(own_) : spline_family(own_);
+  family_ = has_levels() ? level_family(own_) : spline_family(own_);
   sensitivities_ = family_->sensitivities().to(own_.values.device());
 }
 
@@ -89,6 +92,17 @@ Tensor Mechanism::features_to_law(const Tensor& features) const {
   }
   const Layer last{network_.layers.back().weight * sensitivities_, network_.layers.back().bias};
   return family_->law(last(hidden).baddbmm_(shortcut_ * sensitivities_, features));
+}
+
+bool Mechanism::has_levels() const { return is_levels(own_); }
+
+bool Mechanism::has_few_parent_values() const { return std::ranges::all_of(parents_, is_levels); }
+
+void Mechanism::harden() const {
+  // The family adds the levels' log frequencies to the outputs, so those must be scaled up with them.
+  const Layer& last = network_.layers.back();
+  last.bias.add_(own_.frequencies.clamp_min(1e-9).log().unsqueeze(1));
+  at::_foreach_mul_({last.weight, last.bias, shortcut_}, 1e4);
 }
 
 Tensor Mechanism::law(const Tensor& parents) const {

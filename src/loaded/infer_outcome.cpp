@@ -126,7 +126,8 @@ void verify_predictions(const Predictor& model, const Outcome& outcome, const Da
       std::format("the model disagrees with '{}' on {} of {} rows; on row {} it gives {}, not {}", column,
                   with_commas(count), with_commas(sample.rows()), rows[row].item<int64_t>(), predicted,
                   variable.spell(given[row].item<double>())),
-      "check the order of --inputs, and that the export includes the preprocessing");
+      "check the order of --inputs and that the export includes the preprocessing; if the model gives "
+      "logits, say --model-output logit");
 }
 
 }  // namespace icc

@@ -84,7 +84,9 @@ std::vector<size_t> by_falling_share(const Json& features) {
 }
 
 std::string contrast_label(const Json& effect) {
-  return std::format("{}: {} → {}", text(effect["feature"]), text(effect["from"]), text(effect["to"]));
+  const bool rounds_alike = effect["to"].is_number() && text(effect["from"]) == text(effect["to"]);
+  const auto end = [&](const char* key) { return rounds_alike ? effect[key].dump() : text(effect[key]); };
+  return std::format("{}: {} → {}", text(effect["feature"]), end("from"), end("to"));
 }
 
 Sheets view_explain(const Json& document) {

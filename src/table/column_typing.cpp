@@ -128,7 +128,10 @@ Column category_column(const TextColumn& text, Variable variable) {
     const std::string_view cell = text.cells[row];
     const auto [entry, is_new] = codes.try_emplace(cell, NAN);
     if (is_new) {
-      if (const auto level = position_in_any_case(variable.levels, composed(cell))) {
+      auto level = position_in_any_case(variable.levels, composed(cell));
+      // icc's own CSVs guard a level such as "+" with an apostrophe.
+      if (!level && cell.starts_with('\'')) level = position_of(variable.levels, cell.substr(1));
+      if (level) {
         entry->second = static_cast<double>(*level);
       } else if (!is_missing_marker(cell) || (variable.kind == Kind::unordered && !text.is_target)) {
         refuse(text, row, "is not one of its levels", suggestion(cell, variable.levels));

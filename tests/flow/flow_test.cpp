@@ -125,6 +125,19 @@ TEST(Flow, GivesOneAnswerUnderAnyOrderOfUnorderedLevels) {
   }
 }
 
+TEST(Flow, TellsAnExactThresholdFromANoisyOne) {
+  const auto own_share = [](int64_t rows, double noise_sd) {
+    const Tensor n = normals({2, rows}, 1);
+    const Dataset data{{{"a"}, {"flag"}}, at::stack({n[0], (n[0] + (noise_sd * n[1]) > 0).to(at::kDouble)})};
+    const Ensemble flows = learn_flow(Dag({}, {{"a", "flag"}}), data, {}).members();
+    return estimate_icc(reads("flag"), flows, {.aggregate = Aggregate::topological})["flag"].value;
+  };
+  EXPECT_LT(own_share(500, 0), 0.002);
+  EXPECT_LT(own_share(8000, 0), 0.002);
+  // Two flags from one `a` have correlation (2 / pi) asin(1 / (1 + sd^2)).
+  EXPECT_NEAR(own_share(8000, 0.03), 1 - (2 / std::numbers::pi * std::asin(1 / 1.0009)), 0.008);
+}
+
 TEST(Flow, TellsARandomManyLevelledParentFromARealOne) {
   const auto share_of_levels = [](int64_t rows, double effect) {
     const Tensor level = (uniforms({rows}, 1) * 200).floor();

@@ -40,6 +40,13 @@ class Mechanism {
   [[nodiscard]] Tensor features(const Tensor& parents) const;
   [[nodiscard]] Tensor features_to_law(const Tensor& features) const;
 
+  /// Whether the law is each level's probability, and not a quantile function.
+  [[nodiscard]] bool has_levels() const;
+  /// Whether every parent is a category or takes only a few numbers.
+  [[nodiscard]] bool has_few_parent_values() const;
+  /// Makes the likeliest level certain.
+  void harden() const;
+
  private:
   Mechanism(Support own, std::vector<Support> parents);
   [[nodiscard]] Tensor law(const Tensor& parents) const;

@@ -1,0 +1,74 @@
+#include "icc/flow/conditional_mmd.hpp"
+
+#include <algorithm>
+
+namespace icc {
+namespace {
+
+/// A batch holds the parents, then the variable's own codes.
+template <typename Measure>
+Tensor measure(const Mechanism& mechanism, const Batch& batch, Measure by_row) {
+  const Tensor law = mechanism.features_to_law(mechanism.features(batch.values));
+  return batch.total(std::invoke(by_row, mechanism.family(), law, batch.values[-1].to(at::kLong)));
+}
+
+void fit_until_plateau(const Mechanism& mechanism, const Batches& training, const Batches& judged,
+                       const FlowOptions& options) {
+  const auto score = [&](const Batch& batch) { return measure(mechanism, batch, &Family::score); };
+  fit(mechanism.parameters(),
+      {.loss = [&](int64_t step) { return measure(mechanism, training[step], &Family::loss); },
+       .validation = [&] { return judged.mean(score); }},
+      flow_schedule(options, training));
+}
+
+/// How often the likeliest level is wrong, as a fraction of how often the commonest level is.
+double relative_mistakes(const Mechanism& mechanism, const Batches& batches) {
+  const auto is_wrong = [](const Family&, const Tensor& law, const Tensor& codes) {
+    return law.argmax(1) != codes;
+  };
+  const double mistakes =
+      batches.mean([&](const Batch& batch) { return measure(mechanism, batch, is_wrong); });
+  return mistakes / static_cast<double>(mechanism.members()) /
+         (1 - mechanism.support().frequencies.max().item<double>());
+}
+
+/// Early stopping leaves a sharp threshold on a number blurred, and the blur would earn a share as noise.
+/// So if the levels are nearly determined, try to separate them outright, and if that works remove the noise.
+void harden_if_determined(const Mechanism& mechanism, const Batches& sample, const Batches& held_out,
+                          const FlowOptions& options) {
+  if (relative_mistakes(mechanism, held_out) > 0.1) return;
+  std::vector<Tensor> blurred;
+  for (const auto& parameter : mechanism.parameters()) blurred.push_back(parameter.clone());
+  fit_until_plateau(mechanism, sample, sample, options);
+  if (relative_mistakes(mechanism, sample) < 0.002 + (1.0 / static_cast<double>(sample.rows()))) {
+    mechanism.harden();
+  } else {
+    at::_foreach_copy_(mechanism.parameters(), blurred);
+  }
+}
+
+}  // namespace
+
+Schedule flow_schedule(const FlowOptions& options, const Batches& batches) {
+  return {.learning_rate = options.learning_rate,
+          .weight_decay = 0.01,
+          .max_steps = options.max_steps,
+          .steps_per_check = std::clamp<int64_t>(batches.per_pass(), 15, 100),
+          .patience = options.patience,
+          .slowdowns = options.slowdowns,
+          // Stopping early shrinks every effect, which biases shares, so prefer the later of two near-equals.
+          .slack = 3 / static_cast<double>(batches.rows())};
+}
+
+void fit_conditional(const Mechanism& mechanism, const Tensor& parents, const Tensor& column,
+                     const Resamples& rows, const FlowOptions& options) {
+  const Tensor table = at::cat({parents, mechanism.support().codes(column).unsqueeze(0)});
+  const Batches held_out(table, rows.held_out, options.batch_size);
+  fit_until_plateau(mechanism, Batches(table, rows.training, options.batch_size), held_out, options);
+  if (mechanism.has_levels() && !mechanism.has_few_parent_values()) {
+    harden_if_determined(mechanism, Batches(table, rows.training.slice(1, 0, 4096), options.batch_size),
+                         held_out, options);
+  }
+}
+
+}  // namespace icc
