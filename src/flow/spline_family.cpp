@@ -63,7 +63,7 @@ class Spline final : public Family {
 
   /// The data say much about one shared shape, and little about how it changes with the parents.
   [[nodiscard]] Tensor sensitivities() const override {
-    Tensor sensitivities = at::full({network_outputs(), 1}, 0.1, at::kFloat);
+    Tensor sensitivities = at::full({network_outputs(), 1}, 0.3, at::kFloat);
     sensitivities.slice(0, 0, 2).fill_(1);
     return sensitivities;
   }
