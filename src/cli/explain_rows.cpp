@@ -50,10 +50,11 @@ Result explain_given_rows(const Session& session) {
   int64_t flagged = 0;
   for (const Aggregate aggregate : chosen_aggregates(settings)) {
     const std::string& name = aggregate_names()[static_cast<size_t>(aggregate)];
-    const RowOptions options{aggregate,
-                             settings.get<int64_t>("walks", std::bit_floor(std::clamp<uint64_t>(
-                                                                12'000 / players.size(), 256, 2048))),
-                             session.seed(name), session.threads()};
+    const RowOptions options{
+        aggregate,
+        settings.get<int64_t>("walks", static_cast<int64_t>(std::bit_floor(
+                                           std::clamp<uint64_t>(12'000 / players.size(), 256, 2048)))),
+        session.seed(name), session.threads()};
     const RowExplanations result = explain_rows(
         output, session.flows, rows.data, options,
         begin_stage(settings, std::format("Explaining {} rows ({})", with_commas(rows.data.rows()), name)));
