@@ -45,7 +45,7 @@ if(ICC_PROGRAM)
   find_package(Parquet REQUIRED)
   find_package(onnxruntime REQUIRED)
   find_package(OpenSSL REQUIRED)
-  find_package(Iconv REQUIRED)
+  find_library(ICC_ICONV iconv REQUIRED)
   find_package(nlohmann_json REQUIRED)
   find_package(CLI11 REQUIRED)
   find_library(ICC_LEMON emon REQUIRED)
@@ -56,7 +56,7 @@ if(ICC_PROGRAM)
   list(FILTER sources EXCLUDE REGEX "/(dag|order_sampler|variable).cpp")
   add_library(icc_readers STATIC ${sources})
   target_link_libraries(icc_readers PUBLIC icc_core nlohmann_json::nlohmann_json
-                        PRIVATE Arrow::arrow_shared Parquet::parquet_shared OpenSSL::Crypto Iconv::Iconv
+                        PRIVATE Arrow::arrow_shared Parquet::parquet_shared OpenSSL::Crypto ${ICC_ICONV}
                                 ${ICC_UTF8PROC})
   target_precompile_headers(icc_readers PRIVATE <filesystem> <format> <nlohmann/json.hpp>)
 

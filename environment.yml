@@ -17,6 +17,7 @@ dependencies:
   - lemon >=1.3,<2
   - openssl >=3,<4
   - libutf8proc >=2.8,<3
+  - libiconv >=1.17,<2
   # Tests
   - gtest >=1.15,<2
   - gmock >=1.15,<2

@@ -20,5 +20,6 @@ dependencies:
   - lemon >=1.3,<2
   - openssl >=3,<4
   - libutf8proc >=2.8,<3
+  - libiconv >=1.17,<2
   - gtest >=1.15,<2
   - gmock >=1.15,<2
