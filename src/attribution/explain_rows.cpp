@@ -89,7 +89,7 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
   return {.players = players.graph.names(),
           .mean = at::stack(means).mean(0),
           .predictions = predictor.predict(rows.select(predictor.inputs()).values),
-          .contributions = replicates.mean({0, 1}),
+          .contributions = replicates.flatten(0, 1).mean(0),
           .errors = monte_carlo_error(replicates),
           .impossible = at::stack(impossible).all(0)};
 }

@@ -103,7 +103,7 @@ TEST(Pool, MedoidIsTheRowNearestToAllOthers) {
     const Tensor raw = normals({5, 30}, seed);
     const Tensor a = (raw.abs() / raw.abs().sum(0)).unsqueeze(2);
     const Tensor b = a.transpose(1, 2);
-    const auto nearest = (a * b * (a - b).square()).sum({0, 2}).argmin().item<int64_t>();
+    const auto nearest = (a * b * (a - b).square()).sum(2).sum(0).argmin().item<int64_t>();
     EXPECT_LT(largest_gap(pool(raw, Pooling::medoid), a.select(1, nearest).flatten()), 1e-12);
   }
   EXPECT_THAT(to_vector(pool(column({3, 0, 1, -1, 0, 1}).view({2, 3}), Pooling::mean)),
