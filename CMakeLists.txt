@@ -38,6 +38,12 @@ target_include_directories(icc_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
                            $<INSTALL_INTERFACE:include>)
 target_include_directories(icc_core SYSTEM PRIVATE ${ICC_BOOST_HEADERS})
 target_link_libraries(icc_core PUBLIC torch)
+# oneDNN speeds up the CPU's matrix products. The library alone can do without, as on a bare GPU machine.
+find_library(ICC_ONEDNN dnnl)
+if(ICC_ONEDNN OR ICC_PROGRAM)
+  target_link_libraries(icc_core PRIVATE ${ICC_ONEDNN})
+  set_source_files_properties(src/tensor/dense.cpp PROPERTIES COMPILE_DEFINITIONS ICC_ONEDNN)
+endif()
 target_precompile_headers(icc_core PRIVATE <ATen/ATen.h> <format> <random> <ranges>)
 
 if(ICC_PROGRAM)

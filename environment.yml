@@ -8,6 +8,7 @@ dependencies:
   - ccache >=4.9,<5
   # Libraries
   - libtorch >=2.10,<2.15 cpu_mkl*
+  - onednn >=3.5,<4 omp*
   - libarrow >=22,<26
   - libparquet >=22,<26
   - onnxruntime-cpp >=1.22,<2 *cpu

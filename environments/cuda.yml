@@ -11,6 +11,7 @@ dependencies:
   - cuda-nvcc
   - cuda-libraries-dev
   - cuda-nvtx-dev
+  - onednn >=3.5,<4 omp*
   - libarrow >=22,<26 *cpu
   - libparquet >=22,<26
   - onnxruntime-cpp >=1.22,<2 *cpu

@@ -18,6 +18,7 @@ requirements:
     - ninja
   host:
     - libtorch >=2.10,<2.15 cpu_mkl*
+    - onednn >=3.5,<4 omp*
     - libarrow >=22,<26
     - libparquet >=22,<26
     - onnxruntime-cpp >=1.22,<2 *cpu
@@ -30,8 +31,8 @@ requirements:
     - libutf8proc >=2.8,<3
   run:
     - libtorch * cpu_mkl*
-    - ${{ pin_compatible("onnxruntime-cpp", upper_bound="x.x.x") }}
-    - lemon >=1.3,<2
+    - onednn * omp*
+    - libgcc
     - libstdcxx
 
 tests:

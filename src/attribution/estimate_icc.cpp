@@ -66,7 +66,7 @@ class Tally {
     // A GPU runs one queue, and threads feeding it would each hold a batch's memory.
     const int threads = options_->device.is_cpu() ? options_->threads : 4;
     parallel_for(std::ssize(lanes_), threads, [&](int64_t lane) {
-      const at::NoGradGuard no_grad;
+      const c10::InferenceMode inference;
       for (int64_t batch = batches_; batch < batches; ++batch) {
         if (batch % lanes_per_scramble != lane / scrambles_) continue;
         add_batch(lane, batch);

@@ -71,7 +71,7 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
   std::vector<Tensor> impossible(scrambles);
   std::atomic<int> done = 0;
   parallel_for(scrambles, options.threads, [&](int64_t scramble) {
-    const at::NoGradGuard no_grad;
+    const c10::InferenceMode inference;
     const Seed seed = options.seed.child(scramble);
     const SobolSequence points(players.walk_dimensions(), walks, seed.child("points"), values.device());
     const Walks shared = WalkMaker(players, options.aggregate, seed.child("orders"))(points.block(0));

@@ -87,7 +87,7 @@ Tensor steps_to_players(const Tensor& by_step, const Walks& walks) {
 int64_t walks_per_batch(const Players& players, at::Device device) {
   const int64_t cells_per_walk =
       (players.size() + 1) * std::max(players.size(), std::ranges::max(players.noise_widths));
-  const int64_t cells = device.is_cpu() ? 1L << 21 : 1L << 27;
+  const int64_t cells = device.is_cpu() ? 1L << 22 : 1L << 27;
   const int64_t most = device.is_cpu() ? 1L << 10 : 1L << 16;
   return static_cast<int64_t>(std::bit_floor<uint64_t>(std::clamp<int64_t>(cells / cells_per_walk, 8, most)));
 }

@@ -48,7 +48,7 @@ std::vector<Effect> estimate_effects(const Predictor& predictor, const Ensemble&
   const int64_t blocks = (draws + block_size - 1) / block_size;
   std::atomic<int> done = 0;
   parallel_for(std::ssize(means), options.threads, [&](int64_t scramble) {
-    const at::NoGradGuard no_grad;
+    const c10::InferenceMode inference;
     const StructuralModel& model = *models[scramble / per_model];
     const SobolSequence points(total_noise_width(model), block_size, options.seed.child(scramble),
                                options.device);

@@ -18,15 +18,10 @@ class FlowMember final : public StructuralModel {
 
   [[nodiscard]] Tensor noise_to_value(int64_t node, const Tensor& parents,
                                       const Tensor& noise) const override {
-    // Pieces keep the network's activations in a core's cache. A GPU wants all the rows at once.
-    const int64_t rows = noise.size(1);
-    const int64_t piece = noise.is_cpu() ? 4000 : rows;
-    std::vector<Tensor> values;
-    for (int64_t begin = 0; begin < rows; begin += piece) {
-      values.push_back(mechanisms_[node].noise_to_value(parents.slice(1, begin, begin + piece).unsqueeze(1),
-                                                        noise.slice(1, begin, begin + piece).unsqueeze(0)));
-    }
-    return at::cat(values, 1).squeeze(0);
+    return in_pieces(at::cat({parents, noise}), 2048, [&](const Tensor& part) {
+      const auto both = part.split_with_sizes({parents.size(0), noise.size(0)});
+      return mechanisms_[node].noise_to_value(both[0].unsqueeze(1), both[1].unsqueeze(0)).squeeze(0);
+    });
   }
 
   [[nodiscard]] Abduction value_to_noise(int64_t node, const Tensor& parents, const Tensor& value,

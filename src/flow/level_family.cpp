@@ -69,7 +69,15 @@ class UnorderedLevels final : public Levels {
 
   /// argmax(log p + Gumbel), with one logarithm in place of three.
   [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
-    return noise.log().to(at::kFloat).div_(law).argmax(1);
+    const Tensor scores = noise.log().to(at::kFloat).div_(law);
+    // Spelt out, because LibTorch's argmax is not vectorised: only the winner keeps its own index.
+    const Tensor indices = at::arange(law.size(1), law.options()).unsqueeze(1);
+    return scores.sub_(scores.amax(1, /*keepdim=*/true))
+        .sign_()
+        .mul_(law.size(1))
+        .add_(indices)
+        .amax(1)
+        .to(at::kLong);
   }
 
   /// The winning score is a standard Gumbel whoever wins; the others are their own Gumbels, cut off there.

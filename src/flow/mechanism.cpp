@@ -107,9 +107,12 @@ void Mechanism::harden() const {
 
 Tensor Mechanism::law(const Tensor& parents) const {
   const auto compute = [&](const Tensor& values) { return features_to_law(features(values)); };
-  const auto is_discrete = [](const Support& parent) { return parent.size() < 256; };
-  if (members() > 1 || !std::ranges::all_of(parents_, is_discrete)) return compute(parents);
-  const auto compute_alone = [&](const Tensor& values) { return compute(values.unsqueeze(1)).squeeze(0); };
+  // Where rows of parents repeat, the network need see each only once.
+  const auto repeats = [](const Support& parent) { return parent.size() < 256; };
+  if (members() > 1 || !std::ranges::all_of(parents_, repeats)) return compute(parents);
+  const auto compute_alone = [&](const Tensor& values) {
+    return in_pieces(values.unsqueeze(1), values.size(1), compute).squeeze(0);
+  };
   return once_per_distinct_row(parents.squeeze(1), compute_alone).unsqueeze(0);
 }
 

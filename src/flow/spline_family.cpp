@@ -1,4 +1,6 @@
 #include "icc/flow/family.hpp"
+#include "icc/tensor/dense.hpp"
+#include "icc/tensor/distinct.hpp"
 
 namespace icc {
 namespace {
@@ -72,7 +74,7 @@ class Spline final : public Family {
     const auto parts = outputs.split_with_sizes({1, 1, segments}, 1);
     constexpr double shape_rate = 3;  // A gap between modes needs a steep segment early in training.
     const Tensor gaps = at::hardtanh(at::add(parts[1], parts[2], shape_rate), -18, 6).exp2();
-    return at::baddbmm(parts[0], gaps_to_offsets_.expand({outputs.size(0), -1, -1}), gaps);
+    return dense(gaps_to_offsets_.expand({outputs.size(0), -1, -1}), gaps, parts[0]);
   }
 
   [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
@@ -106,10 +108,6 @@ class Spline final : public Family {
   }
 
  private:
-  static Tensor look_up(const Tensor& table, const Tensor& indices) {
-    return table.index_select(0, indices.flatten()).view(indices.sizes());
-  }
-
   [[nodiscard]] Tensor noise_to_latent(const Tensor& law, const Tensor& noise) const {
     const Tensor probits = probit(noise).to(at::kFloat);
     const Tensor segment = segment_holding(probits);

@@ -1,5 +1,7 @@
 #include "icc/flow/support.hpp"
 
+#include "icc/tensor/distinct.hpp"
+
 namespace icc {
 namespace {
 
@@ -47,9 +49,7 @@ Tensor Support::codes(const Tensor& column) const {
                                 : at::bucketize(column.contiguous(), midpoints(values));
 }
 
-Tensor Support::decode(const Tensor& codes) const {
-  return values.index_select(0, codes.flatten()).view(codes.sizes());
-}
+Tensor Support::decode(const Tensor& codes) const { return look_up(values, codes); }
 
 Tensor Support::features(const Tensor& column) const {
   if (!variable.lacks_order()) return warp(column).to(at::kFloat).unsqueeze(1);

@@ -1,27 +1,8 @@
 #include "icc/predictor/mlp.hpp"
 
-#include <ATen/core/dispatch/Dispatcher.h>
-
 #include <utility>
 
 namespace icc {
-namespace {
-
-/// rows W^T + b, then a ReLU if asked, as one kernel. On the CPU that is oneDNN's, which uses the widest
-/// vectors on any maker's processor: twice MKL's rate on AMD.
-Tensor dense(const Tensor& rows, const Tensor& weight, const Tensor& bias, bool relu) {
-  if (!rows.is_cpu() || !at::hasMKLDNN()) {
-    return relu ? at::_addmm_activation(bias, rows, weight.t()) : at::addmm(bias, rows, weight.t());
-  }
-  using Scalars = c10::List<std::optional<at::Scalar>>;
-  using Signature = Tensor(const Tensor&, const Tensor&, const std::optional<Tensor>&, std::string_view,
-                           Scalars, std::optional<std::string_view>);
-  static const auto fused =
-      c10::Dispatcher::singleton().findSchemaOrThrow("mkldnn::_linear_pointwise", "").typed<Signature>();
-  return fused.call(rows, weight, bias, relu ? "relu" : "none", Scalars(), "");
-}
-
-}  // namespace
 
 std::vector<Tensor> preactivations(const Network& network, const Tensor& features) {
   std::vector<Tensor> outputs;
@@ -46,26 +27,13 @@ NamedTensors Mlp::save() const {
 }
 
 Tensor Mlp::predict(const Tensor& values) const {
-  // A piece's activations stay in a core's cache, and padding lets oneDNN reuse a few compiled shapes.
-  const int64_t piece = values.is_cpu() ? 384 : 1L << 18;
-  constexpr int64_t padding = 64;
-  std::vector<Tensor> weights;
-  std::vector<Tensor> biases;
-  for (const auto& [weight, bias] : network_.layers) {
-    weights.push_back(weight[0]);
-    biases.push_back(bias.flatten());
-  }
-  std::vector<Tensor> outputs;
-  for (const Tensor& part : values.split(piece, 1)) {
-    const int64_t count = part.size(1);
-    Tensor rows = encode(part).t();
-    rows = count % padding == 0 ? rows.contiguous()
-                                : at::constant_pad_nd(rows, {0, 0, 0, padding - (count % padding)});
-    for (size_t i = 0; i < weights.size(); ++i)
-      rows = dense(rows, weights[i], biases[i], i + 1 < weights.size());
-    outputs.push_back(rows.slice(0, 0, count));
-  }
-  return in_units(at::cat(outputs).t().contiguous());
+  const at::NoGradGuard no_grad;
+  return in_units(in_pieces(values, 512, [&](const Tensor& part) {
+    Tensor units = encode(part).unsqueeze(0);
+    for (const Layer& layer : network_.layers)
+      units = layer(units, &layer == &network_.layers.back() ? Activation::none : Activation::relu);
+    return units.squeeze(0);
+  }));
 }
 
 Tensor Mlp::predict_encoded(const Tensor& features) const {

@@ -14,11 +14,11 @@ Tensor start_ratio(const Tensor& start, const Tensor& z, double epsilon) {
 /// mask and a product.
 Tensor propagate_ratio(const Network& network, const std::vector<Tensor>& z, Tensor ratio, double epsilon) {
   for (size_t i = network.layers.size() - 1; i > 0; --i) {
-    const Tensor below = network.layers[i].weight.transpose(1, 2).bmm(ratio);
+    const Tensor below = dense(network.layers[i].weight.mT(), ratio);
     ratio = epsilon == 0 ? at::threshold_backward(below, z[i - 1].detach(), 0)
                          : below * z[i - 1].relu() / (z[i - 1].relu() + epsilon);
   }
-  return network.layers.front().weight.transpose(1, 2).bmm(ratio);
+  return dense(network.layers.front().weight.mT(), ratio);
 }
 
 Tensor over_rows(const Tensor& by_row, const Pass& pass) {

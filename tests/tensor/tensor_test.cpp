@@ -1,4 +1,7 @@
+#include <torch/csrc/autograd/autograd.h>
+
 #include "icc/model/estimate.hpp"
+#include "icc/tensor/dense.hpp"
 #include "icc/tensor/distinct.hpp"
 #include "icc/tensor/parallel.hpp"
 #include "icc/tensor/random.hpp"
@@ -42,6 +45,43 @@ TEST(DistinctRows, AgreeWithSorting) {
     EXPECT_EQ(representatives.numel(), std::get<0>(at::unique_dim(values, 1)).size(1));
     EXPECT_EQ(largest_gap(take_rows(take_rows(values, representatives), kinds), values), 0);
   }
+}
+
+TEST(Dense, AgreesWithDoubleArithmeticInValuesAndGradientsForAnyShapeAndLayout) {
+  std::mt19937_64 random(1);
+  const auto up_to = [&](uint64_t most) { return static_cast<int64_t>(1 + (random() % most)); };
+  const auto matrices = [&](int64_t members, int64_t height, int64_t width) {
+    const Tensor wide = normals({members, height, 2 * width}, random()).to(at::kFloat);
+    const Tensor strided = wide.slice(2, 0, width);
+    return std::array{strided, strided.contiguous(), strided.mT().contiguous().mT()}
+        .at(random() % 3)
+        .requires_grad_();
+  };
+  for (int trial = 0; trial < 60; ++trial) {
+    const auto [members, outputs, inputs, rows] = std::array{up_to(3), up_to(60), up_to(60), up_to(600)};
+    const std::vector operands{matrices(members, outputs, inputs), matrices(members, inputs, rows),
+                               trial % 2 == 0 ? matrices(members, outputs, 1) : matrices(members, 1, rows)};
+    const Tensor exact = (operands[0].to(at::kDouble).bmm(operands[1].to(at::kDouble)) + operands[2]).relu();
+    const auto compute = [&] { return dense(operands[0], operands[1], operands[2], Activation::relu); };
+    const auto gradients = torch::autograd::grad({compute().square().mean()}, operands);
+    const auto exact_gradients = torch::autograd::grad({exact.square().mean()}, operands);
+    for (size_t i = 0; i < 3; ++i) EXPECT_LT(largest_gap(gradients[i], exact_gradients[i]), 1e-4) << trial;
+    const at::NoGradGuard no_grad;
+    EXPECT_LT(largest_gap(compute(), exact), 1e-4) << trial;
+  }
+}
+
+TEST(InPieces, GivesEveryRowItsOwnResultFromAFewSizes) {
+  std::set<int64_t> sizes;
+  for (int64_t rows = 128; rows < 2000; rows += 7) {
+    const Tensor values = normals({2, rows}, rows);
+    const auto difference = [&](const Tensor& part) {
+      if (part.size(1) >= 128) sizes.insert(part.size(1));
+      return part[0] - part[1];
+    };
+    EXPECT_EQ(largest_gap(in_pieces(values, 512, difference), values[0] - values[1]), 0);
+  }
+  EXPECT_THAT(sizes, ElementsAre(128, 160, 192, 224, 256, 320, 384, 448, 512));
 }
 
 TEST(ParallelFor, RunsEachTaskOnceAndRethrowsTheLowestFailure) {

@@ -23,4 +23,9 @@ inline Tensor take_rows(const Tensor& values, const Tensor& rows) {
   return values.gather(1, rows.expand({values.size(0), -1}));
 }
 
+/// `table.take(indices)` for a list, likewise.
+inline Tensor look_up(const Tensor& table, const Tensor& indices) {
+  return table.index_select(0, indices.flatten()).view(indices.sizes());
+}
+
 }  // namespace icc

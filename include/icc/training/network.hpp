@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "icc/core/seed.hpp"
-#include "icc/tensor/tensor.hpp"
+#include "icc/tensor/dense.hpp"
 
 namespace icc {
 
@@ -17,7 +17,9 @@ struct Layer {
   static Layer random(int64_t members, int64_t inputs, int64_t outputs, Seed seed, at::Device device);
 
   /// From [members, inputs, rows] to [members, outputs, rows].
-  Tensor operator()(const Tensor& input) const { return at::baddbmm(bias, weight, input); }
+  Tensor operator()(const Tensor& input, Activation activation = Activation::none) const {
+    return dense(weight, input, bias, activation);
+  }
 };
 
 /// The layers of equally shaped networks that train side by side.
