@@ -7,8 +7,8 @@
 #include <iostream>
 
 #include "icc/attribution/estimate_icc.hpp"
+#include "icc/core/memory.hpp"
 #include "icc/flow/learn_flow.hpp"
-#include "icc/tensor/parallel.hpp"
 #include "models/cases.hpp"
 
 namespace {

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "icc/attribution/estimate_icc.hpp"
+#include "icc/core/memory.hpp"
 #include "icc/flow/learn_flow.hpp"
 #include "icc/predictor/mlp.hpp"
 #include "icc/tensor/parallel.hpp"

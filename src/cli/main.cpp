@@ -2,7 +2,7 @@
 #include <span>
 
 #include "icc/cli/commands.hpp"
-#include "icc/tensor/parallel.hpp"
+#include "icc/core/memory.hpp"
 
 int main(int count, char** words) {
   icc::reuse_freed_memory();

@@ -3,6 +3,7 @@
 #include "icc/cli/analyses.hpp"
 #include "icc/cli/commands.hpp"
 #include "icc/cli/training_options.hpp"
+#include "icc/core/memory.hpp"
 #include "icc/predictor/score.hpp"
 #include "icc/predictor/trials.hpp"
 #include "icc/report/views.hpp"
@@ -101,6 +102,7 @@ void train(const Settings& settings) {
     if (part == 1) train_mlp();
   });
 
+  release_freed_memory();
   log_line(settings, "Checking the fit");
   // A quick version of `icc check`, on fewer rows.
   const Diagnosis diagnosis =

@@ -5,7 +5,6 @@
 namespace icc {
 namespace {
 
-/// A batch holds the parents, then the variable's own codes.
 template <typename Measure>
 Tensor measure(const Mechanism& mechanism, const Batch& batch, Measure by_row) {
   const Tensor law = mechanism.features_to_law(mechanism.features(batch.values));
@@ -60,9 +59,8 @@ Schedule flow_schedule(const FlowOptions& options, const Batches& batches) {
           .slack = 3 / static_cast<double>(batches.rows())};
 }
 
-void fit_conditional(const Mechanism& mechanism, const Tensor& parents, const Tensor& column,
-                     const Resamples& rows, const FlowOptions& options) {
-  const Tensor table = at::cat({parents, mechanism.support().codes(column).unsqueeze(0)});
+void fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
+                     const FlowOptions& options) {
   const Batches held_out(table, rows.held_out, options.batch_size);
   fit_until_plateau(mechanism, Batches(table, rows.training, options.batch_size), held_out, options);
   if (mechanism.has_levels() && !mechanism.has_few_parent_values()) {

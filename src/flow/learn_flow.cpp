@@ -4,6 +4,7 @@
 #include <atomic>
 #include <optional>
 
+#include "icc/core/memory.hpp"
 #include "icc/flow/conditional_mmd.hpp"
 #include "icc/flow/joint_mmd.hpp"
 #include "icc/flow/resamples.hpp"
@@ -14,24 +15,37 @@
 namespace icc {
 namespace {
 
-CausalFlow untrained_flow(const Dag& graph, const Dataset& data, const Resamples& rows,
-                          const FlowOptions& options) {
-  std::vector<std::optional<Support>> fitted(graph.size());
-  parallel_for(graph.size(), options.threads,
-               [&](int64_t node) { fitted[node] = Support::fit(data.variables[node], data.values[node]); });
+std::vector<Support> fit_supports(const Dataset& data, int threads) {
+  std::vector<Support> supports(data.variables.size());
+  parallel_for(std::ssize(supports), threads,
+               [&](int64_t node) { supports[node] = Support::fit(data.variables[node], data.values[node]); });
+  release_freed_memory();
+  return supports;
+}
+
+CausalFlow untrained_flow(const Dag& graph, const Dataset& data, const std::vector<Support>& supports,
+                          const Resamples& rows, const FlowOptions& options) {
   CausalFlow flow{graph, {}};
-  std::vector<Support> supports;
   for (int64_t node = 0; node < graph.size(); ++node) {
-    const Support& own = supports.emplace_back(fitted[node].value());
+    const Support& own = supports[node];
     Tensor counts = rows.training.new_zeros({options.members, own.size()});
     if (graph.parents(node).empty() || own.size() == 1) {
-      counts.scatter_add_(1, own.codes(data.values[node]).take(rows.training),
-                          counts.new_ones({1}).expand_as(rows.training));
+      const Tensor codes = own.codes(data.values[node]);
+      for (int64_t member = 0; member < options.members; ++member)
+        counts[member].copy_(codes.take(rows.training[member]).bincount({}, own.size()));
     }
     flow.mechanisms.emplace_back(own, parent_supports(graph, node, supports), counts, options.width,
                                  options.seed.child(node));
   }
   return flow;
+}
+
+/// The node's parents, then its own codes.
+std::vector<Tensor> mechanism_columns(const CausalFlow& flow, int64_t node, const Tensor& values) {
+  std::vector<Tensor> columns;
+  for (const int64_t parent : flow.graph.parents(node)) columns.push_back(values.narrow(0, parent, 1));
+  columns.push_back(flow.mechanisms[node].support().codes(values.narrow(0, node, 1)).to(at::kDouble));
+  return columns;
 }
 
 void fit_joint(const CausalFlow& flow, const Tensor& values, const Resamples& rows,
@@ -41,8 +55,8 @@ void fit_joint(const CausalFlow& flow, const Tensor& values, const Resamples& ro
     if (mechanism.has_network()) std::ranges::copy(mechanism.parameters(), std::back_inserter(parameters));
   }
   if (parameters.empty()) return;
-  const Batches training(values, rows.training, options.batch_size);
-  const Batches held_out(values, rows.held_out, options.batch_size);
+  const Batches training({values}, rows.training, options.batch_size);
+  const Batches held_out({values}, rows.held_out, options.batch_size);
   const auto mmd = [&](const Batch& batch, Seed seed) {
     return joint_mmd(flow, batch, options.batch_size, options.kernel_length, seed);
   };
@@ -66,9 +80,10 @@ CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& 
                       const Progress& progress) {
   use_serial_kernels();
   const Dataset nodes = data.select(graph.names());
+  const auto supports = fit_supports(nodes, options.threads);
   const Resamples rows =
       resample(nodes.rows(), options.members, options.seed.child("resample"), nodes.values.device());
-  CausalFlow flow = untrained_flow(graph, nodes, rows, options);
+  CausalFlow flow = untrained_flow(graph, nodes, supports, rows, options);
   if (options.loss == FlowLoss::joint_mmd) {
     fit_joint(flow, nodes.values, rows, options, progress);
     return flow;
@@ -76,8 +91,8 @@ CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& 
   std::atomic<int> done = 0;
   parallel_for(graph.size(), options.threads, [&](int64_t node) {
     if (flow.mechanisms[node].has_network()) {
-      fit_conditional(flow.mechanisms[node], parent_values(graph, node, nodes.values), nodes.values[node],
-                      rows, options);
+      fit_conditional(flow.mechanisms[node], mechanism_columns(flow, node, nodes.values), rows, options);
+      release_freed_memory();
     }
     report(progress, ++done / static_cast<double>(graph.size()));
   });

@@ -30,7 +30,7 @@ Warp Warp::fit(const Tensor& sorted) {
   const auto lowest = distinct[0].item<double>();
   const auto highest = distinct[-1].item<double>();
 
-  Warp best(0, 0);
+  Warp best;
   if (count > 8) {
     double least_misfit = misfit(sample, normal) / 2;  // Bending has to earn its place.
     for (const double centre : {0.0, lowest, distinct[count / 2].item<double>(), highest}) {

@@ -15,20 +15,19 @@ constexpr int64_t most_checked_rows = 8192;
 }  // namespace
 
 MlpTask::MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options)
-    : inputs_(inputs),
+    : inputs_(training.select(inputs)),
       outcome_(std::move(outcome)),
       options_(std::move(options)),
-      encoder_(Encoder::fit(training.select(inputs), options_.scaling)) {
+      encoder_(Encoder::fit(inputs_, options_.scaling)) {
   // The target is always standardised, so that the learning rate means the same in any unit.
   output_affine_ = outcome_.is_classifier()
                        ? at::tensor({0.0, 1.0}, training.values.options())
                        : Encoder::fit(training.select({outcome_.name}), Scaling::standard).affine().flatten();
-  training_ = prepare(training.slice(0, options_.max_steps * options_.batch_size));
+  targets_ = targets(training);
   if (outcome_.is_classifier()) {
-    constant_loss_ =
-        at::special_entr(training_[-1].to(at::kLong).bincount().to(at::kDouble) / training_.size(1))
-            .sum()
-            .item<double>();
+    constant_loss_ = at::special_entr(targets_[0].to(at::kLong).bincount().to(at::kDouble) / inputs_.rows())
+                         .sum()
+                         .item<double>();
   }
 }
 
@@ -36,16 +35,17 @@ Network MlpTask::untrained(int64_t members, Seed seed) const {
   std::vector<int64_t> widths = options_.hidden;
   widths.insert(widths.begin(), encoder_.features());
   widths.push_back(outcome_.is_classifier() ? std::ssize(outcome_.classes) : 1);
-  return Network::random(members, widths, seed, training_.device());
+  return Network::random(members, widths, seed, targets_.device());
+}
+
+Tensor MlpTask::targets(const Dataset& data) const {
+  const Tensor values = data.column(outcome_.name).unsqueeze(0);
+  if (!outcome_.is_classifier()) return (values - output_affine_[0]) / output_affine_[1];
+  return outcome_.class_indices(data.variable(outcome_.name), values).to(at::kDouble);
 }
 
 Tensor MlpTask::prepare(const Dataset& data) const {
-  const Tensor values = data.column(outcome_.name);
-  std::vector<Tensor> columns;
-  for (const auto& input : inputs_) columns.push_back(data.column(input));
-  columns.push_back(outcome_.is_classifier() ? outcome_.class_indices(data.variable(outcome_.name), values)
-                                             : (values - output_affine_[0]) / output_affine_[1]);
-  return at::stack(columns);
+  return at::cat({data.select(names_of(inputs_.variables)).values, targets(data)});
 }
 
 Tensor MlpTask::losses(const Tensor& outputs, const Tensor& targets) const {
@@ -56,17 +56,18 @@ Tensor MlpTask::losses(const Tensor& outputs, const Tensor& targets) const {
 void MlpTask::train(const Network& network, const Dataset& validation, bool guided, Seed seed,
                     const std::function<void()>& each_epoch, const Progress& progress) const {
   const int64_t members = network.layers.front().weight.size(0);
-  const int64_t rows = training_.size(1);
+  const int64_t rows = inputs_.rows();
   std::vector<Tensor> orders(members);
   for (int64_t member = 0; member < members; ++member) orders[member] = permutation(rows, seed.child(member));
-  const Batches batches(training_, at::stack(orders).to(training_.device()), options_.batch_size);
+  const Batches batches({inputs_.values, targets_}, at::stack(orders).to(targets_.device()),
+                        options_.batch_size);
   const Tensor checked = prepare(validation.slice(0, most_checked_rows));
   const Batches held_out(
-      checked, at::arange(checked.size(1), checked.options().dtype(at::kLong)).expand({members, -1}), 1024);
+      {checked}, at::arange(checked.size(1), checked.options().dtype(at::kLong)).expand({members, -1}), 1024);
 
   const Guidance guidance = guided ? options_.guidance.value() : Guidance{.weight = 0};
   const Tensor by_input =
-      at::tensor(guidance.by_input, at::kDouble).to(training_.device(), at::kFloat).unsqueeze(1);
+      at::tensor(guidance.by_input, at::kDouble).to(targets_.device(), at::kFloat).unsqueeze(1);
   const auto loss = [&](const Batch& batch) {
     const Tensor flat = encoder_.encode(batch.values.slice(0, 0, -1).flatten(1));
     const Tensor features = flat.unflatten(1, {members, -1}).transpose(0, 1).contiguous();
@@ -96,7 +97,9 @@ void MlpTask::train(const Network& network, const Dataset& validation, bool guid
        .max_steps = options_.max_steps,
        .steps_per_check = options_.patience > 0 ? std::clamp<int64_t>(epoch, 10, 250) : epoch,
        .patience = options_.patience,
-       .slowdowns = options_.slowdowns},
+       .slowdowns = options_.slowdowns,
+       // A nearly noiseless target would otherwise be polished for ever.
+       .least_gain = 3e-5 * constant_loss_ * static_cast<double>(members)},
       progress);
 }
 
@@ -130,7 +133,7 @@ Tensor MlpTask::relevances(const Network& network, const Tensor& prepared) const
 double MlpTask::constant_score(const Tensor& prepared) const {
   if (!outcome_.is_classifier())
     return (prepared[-1].square().mean().sqrt() * output_affine_[1]).item<double>();
-  return (prepared[-1] == training_[-1].to(at::kLong).bincount().argmax())
+  return (prepared[-1] == targets_[0].to(at::kLong).bincount().argmax())
       .to(at::kDouble)
       .mean()
       .item<double>();

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "icc/core/limits.hpp"
+#include "icc/core/memory.hpp"
 #include "icc/run/run.hpp"
 #include "icc/tensor/random.hpp"
 
@@ -20,6 +21,7 @@ Dataset to_dataset(Table& table, const Tensor& order, at::Device device) {
         at::from_blob(values.data(), {order.numel()}, at::kDouble).index_select(0, order));
     data.variables.push_back(variable);
     values = std::vector<double>();
+    release_freed_memory();
   }
   return data;
 }

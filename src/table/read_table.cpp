@@ -5,6 +5,7 @@
 #include <format>
 #include <set>
 
+#include "icc/core/memory.hpp"
 #include "icc/table/numbers.hpp"
 
 namespace icc {
@@ -136,8 +137,8 @@ Table read_table(const TableFile& file, const TableRequest& request) {
     }
     table.columns.push_back(type_column(column, type));
 
-    if (std::ranges::count(positions, positions[i]) == 1)
-      text.columns[positions[i]].reset();  // Frees the text.
+    if (std::ranges::count(positions, positions[i]) == 1) text.columns[positions[i]].reset();
+    release_freed_memory();
   }
   drop_incomplete_rows(table, text.source);
   for (auto& column : table.columns) {

@@ -2,7 +2,6 @@
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <malloc.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -27,11 +26,6 @@ void use_serial_kernels() {
   static std::once_flag once;
   std::call_once(once, [] { at::set_num_threads(1); });
   at::init_num_threads();
-}
-
-void reuse_freed_memory() {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 void parallel_for(int64_t count, int threads, const std::function<void(int64_t)>& task) {

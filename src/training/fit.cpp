@@ -63,8 +63,8 @@ class EarlyStopping {
       : schedule_(schedule), best_(copies(parameters)) {}
 
   void record(const Tensors& parameters, double loss) {
-    constexpr double least_gain = 1e-4;
-    stale_checks_ = loss + (std::abs(loss) * least_gain) < best_loss_ ? 0 : stale_checks_ + 1;
+    const double least_gain = std::max(schedule_.least_gain, std::abs(loss) * 1e-4);
+    stale_checks_ = loss + least_gain < best_loss_ ? 0 : stale_checks_ + 1;
     best_loss_ = std::min(best_loss_, loss);
     if (loss <= best_loss_ + (std::abs(best_loss_) * schedule_.slack)) at::_foreach_copy_(best_, parameters);
     if (stale_checks_ >= schedule_.patience) {

@@ -10,7 +10,8 @@ namespace icc {
 Schedule flow_schedule(const FlowOptions& options, const Batches& batches);
 
 /// Trains one mechanism in place: the conditional loss splits into an independent problem for each variable.
-void fit_conditional(const Mechanism& mechanism, const Tensor& parents, const Tensor& column,
-                     const Resamples& rows, const FlowOptions& options);
+/// `table` holds a column [1, rows] for each parent, then one of the variable's own codes.
+void fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
+                     const FlowOptions& options);
 
 }  // namespace icc

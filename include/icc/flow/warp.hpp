@@ -9,6 +9,8 @@ namespace icc {
 /// columns stay simple. Ranks would be jagged in the tails, where much of the variance lies.
 class Warp {
  public:
+  /// The identity.
+  Warp() = default;
   /// `sorted` is the whole column.
   static Warp fit(const Tensor& sorted);
   /// From the four numbers of `parameters()`.

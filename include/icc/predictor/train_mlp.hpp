@@ -21,7 +21,6 @@ struct MlpOptions {
   int64_t patience = 4;  ///< In checks, which come once an epoch. 0 turns early stopping off.
   int64_t slowdowns = 2;
   std::optional<Guidance> guidance{};
-  Seed seed{};
 };
 
 /// How each member of a stack of networks does on some rows.
@@ -53,15 +52,17 @@ class MlpTask {
   [[nodiscard]] double constant_score(const Tensor& prepared) const;
 
  private:
+  /// [1, rows]: class indices, or standardised values.
+  [[nodiscard]] Tensor targets(const Dataset& data) const;
   [[nodiscard]] Tensor losses(const Tensor& outputs, const Tensor& targets) const;
   [[nodiscard]] Tensor shared_features(const Network& network, const Tensor& prepared) const;
 
-  Names inputs_;
+  Dataset inputs_;  // The training rows.
   Outcome outcome_;
   MlpOptions options_;
   Encoder encoder_;
   Tensor output_affine_;
-  Tensor training_;
+  Tensor targets_;
   double constant_loss_ = 1;  // Of the best constant guess: a standardised target's variance, or the entropy.
 };
 

@@ -15,8 +15,4 @@ void parallel_for(int64_t count, int threads, const std::function<void(int64_t)>
 /// Keeps each LibTorch operation on the thread that calls it.
 void use_serial_kernels();
 
-/// Every batch frees tensors of the sizes that the next one needs. This keeps the allocator from handing
-/// them back to the system in between, at a page fault for each 4 KB. Call it once, from `main`.
-void reuse_freed_memory();
-
 }  // namespace icc

@@ -20,8 +20,9 @@ struct Batch {
 /// weighted by their counts: the exact gradient, for less than the price of a noisy one.
 class Batches {
  public:
-  /// `values` is [variables, rows], and `rows` [members, count] indexes it in a random order.
-  Batches(Tensor values, Tensor rows, int64_t batch_size);
+  /// The table comes as `blocks` of [some variables, rows], so that it need not be copied into one.
+  /// `rows` [members, count] indexes it in a random order.
+  Batches(std::vector<Tensor> blocks, Tensor rows, int64_t batch_size);
 
   Batch operator[](int64_t step) const;
   /// Each member's rows, with repeats.
@@ -33,7 +34,9 @@ class Batches {
   [[nodiscard]] double mean(const std::function<Tensor(const Batch&)>& measure) const;
 
  private:
-  Tensor values_;
+  [[nodiscard]] Tensor take(const Tensor& rows) const;
+
+  std::vector<Tensor> blocks_;
   Tensor rows_;
   Tensor weights_;
   int64_t count_;
