@@ -118,7 +118,10 @@ class DotParser {
   void describe(const NodeSet& nodes, const Attributes& given, const std::string& where) {
     for (const auto& node : nodes) {
       refuse_if_latent(where, node, given);
-      if (given.contains("label")) graph_.labels[node] = given.at("label");
+      // "\N" is Graphviz's default, the node's own name.
+      if (const auto label = given.find("label");
+          label != given.end() && !label->second.empty() && label->second != "\\N")
+        graph_.labels[node] = label->second;
     }
   }
 

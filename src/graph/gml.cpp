@@ -1,6 +1,7 @@
 #include <boost/locale/utf.hpp>
 
 #include <charconv>
+#include <set>
 
 #include "icc/graph/lexer.hpp"
 #include "icc/graph/read_graph.hpp"
@@ -60,6 +61,7 @@ GraphFile parse_gml(std::string_view text, const std::string& source) {
   Lexer lexer(text, find_graph(text, '[').value_or(0), source, /*has_escapes=*/false);
   GraphFile graph;
   Attributes names;
+  std::set<std::string> seen;
   bool directed = false;
   while (!lexer.accept("]")) {
     const std::string where = lexer.where();
@@ -72,6 +74,9 @@ GraphFile parse_gml(std::string_view text, const std::string& source) {
     if (key == "node") {
       const std::string name = graph.nodes.emplace_back(first_of(block, {"label", "name", "id"}, where));
       refuse_if_latent(where, name, block);
+      if (!seen.insert(name).second)
+        throw InputError(std::format("{}: two nodes are called '{}'", where, name),
+                         "rename one, or merge them");
       if (const std::string id = first_of(block, {"id", "label"}, where); !names.emplace(id, name).second) {
         throw InputError(std::format("{}: two nodes have the id {}", where, id));
       }

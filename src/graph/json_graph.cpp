@@ -7,8 +7,7 @@ namespace icc {
 namespace {
 
 std::string as_text(const Json& value) {
-  return value.is_string() ? std::string(trim(value.get<std::string>()))
-                           : to_text(value).erase(to_text(value).size() - 1);
+  return value.is_string() ? std::string(trim(value.get<std::string>())) : std::string(trim(to_text(value)));
 }
 
 std::string as_name(const Json& value, const std::string& where) {

@@ -68,10 +68,6 @@ bool Lexer::accept(std::string_view text) {
   return true;
 }
 
-void Lexer::expect(std::string_view symbol) {
-  if (!accept(symbol)) fail(std::format("'{}'", symbol));
-}
-
 std::string Lexer::where() const { return std::format("{}:{}", source_, next_.line); }
 
 void Lexer::fail(const std::string& expected) const {

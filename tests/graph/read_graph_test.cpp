@@ -48,6 +48,15 @@ TEST(ReadGraph, UsesALabelOnlyWhereTheNameIsNotAColumn) {
   const GraphFile file =
       parse_graph(R"(digraph { A [label="age"]; pay [label="Pay, in euros"]; A -> pay })", "g.dot");
   EXPECT_THAT(file.to_dag({"age", "pay"}).names(), ElementsAre("age", "pay"));
+  const GraphFile numbered =
+      parse_graph(R"(digraph { node [label="\N"]; 1 -> 2; 3 [label="Size"] })", "g.dot");
+  EXPECT_THAT(numbered.to_dag({"1", "2", "3"}).names(), ElementsAre("1", "2", "3"));
+}
+
+TEST(ReadGraph, TellsANameWithAHashFromACommentByTheTable) {
+  const GraphFile file = parse_graph("cause,effect\n# kids,b\n# a,c\na,b\n", "g.csv");
+  EXPECT_EQ(file.to_dag({"# kids", "a", "b", "c"}), Dag({}, {{"# kids", "b"}, {"a", "b"}}));
+  EXPECT_EQ(file.to_dag({"kids", "a", "b", "c"}), Dag({}, {{"a", "b"}}));
 }
 
 TEST(ReadGraph, RefusesWhatItCannotModelAndSaysWhere) {
@@ -74,6 +83,10 @@ TEST(ReadGraph, RefusesWhatItCannotModelAndSaysWhere) {
       {"g.json", R"({"edges": [], "edges": []})", "twice"},
       {"g.json", std::string(100'000, '['), "limit of 64"},
       {"g.csv", "Source,Target,Type\na,b,Undirected", "g.csv:2: the edge between a and b is undirected"},
+      {"g.csv", "age,pay\nsource,target\npay,target",
+       "g.csv:2: 'source,target' could be a header or an edge"},
+      {"g.dot", "digraph { 2 [label=b]; 3 [label=b]; a -> 2; 3 -> c }", "'2' and '3' are both labelled 'b'"},
+      {"g.gml", R"(graph [ node [ id 0 label "b" ] node [ id 1 label "b" ] ])", "two nodes are called 'b'"},
       {"g.csv", ",a,b\na,0,1\nb,0,0", "an edge is two names"},
       {"g.dot", "digraph { caf\xe9 -> b }", "not UTF-8"}};
   for (const auto& file : files) EXPECT_THAT(refusal([&] { read(file[0], file[1]); }), HasSubstr(file[2]));

@@ -28,7 +28,6 @@ class Lexer {
   std::string take_name();
   /// Takes the next token if it is this symbol, or this unquoted word in any case.
   bool accept(std::string_view text);
-  void expect(std::string_view symbol);
 
   /// "file:line" of the next token.
   [[nodiscard]] std::string where() const;

@@ -17,6 +17,8 @@ struct GraphFile {
   std::vector<Edge> edges;
   /// A drawing may show a node under another name, and the table may use either.
   std::map<std::string, std::string> labels;
+  /// Lines such as "# kids,income": an edge if the table has a column of that name, and otherwise a comment.
+  std::vector<Edge> commented;
 
   /// Every name and label.
   [[nodiscard]] Names candidates() const;
