@@ -18,13 +18,23 @@ bool look_like_probabilities(const Tensor& raw) {
 Names target_classes(const Dataset& data, const std::string& target, int64_t count) {
   const Variable& variable = data.variable(target);
   Names classes = variable.levels;
-  if (variable.kind == Kind::unordered && !parse_number(classes.front())) std::ranges::sort(classes);
+  std::ranges::sort(classes);
+  const auto is_number = [](const std::string& level) { return parse_number(level).has_value(); };
+  if (std::ranges::all_of(classes, is_number)) std::ranges::stable_sort(classes, {}, parse_number);
   if (!variable.is_category()) {
     const Tensor distinct = std::get<0>(at::_unique(data.column(target)));
     if (distinct.numel() != count) return {};
     for (const double value : to_vector(distinct)) classes.push_back(variable.spell(value));
   }
   return std::ssize(classes) == count ? classes : Names{};
+}
+
+/// A model that only numbers its classes may have counted them in the sorted order or in the declared one.
+void require_one_order(const Variable& target, const Names& sorted) {
+  if (target.kind != Kind::ordered || target.levels == sorted) return;
+  throw InputError(std::format("the model does not name its classes, which could be {} or {}",
+                               join(target.levels, ","), join(sorted, ",")),
+                   "list them in its order with --classes");
 }
 
 /// The model's own labels, unless they are mere positions or some are missing and the target can name them.
@@ -83,6 +93,8 @@ Outcome infer_outcome(const LoadedModel& model, const Dataset& data, const Outco
     throw InputError(
         std::format("the model has {} classes, but --classes names {}", count, outcome.classes.size()));
   }
+  if (hints.classes.empty() && outcome.classes == from_target && model.classes() != from_target)
+    require_one_order(data.variable(hints.target), from_target);
   Tensor frequencies = outcome.probabilities(raw).mean(1);
   if (has_target) {
     const Tensor labels = outcome.class_indices(data.variable(hints.target), data.column(hints.target));

@@ -35,6 +35,24 @@ std::string as_identifier(std::string name) {
   return lowercase(name.substr(std::min(name.find_first_not_of('_'), name.size())));
 }
 
+Names columns_named(const std::string& input, const Names& columns) {
+  if (const auto column = position_in_any_case(columns, trim(input))) return {columns[*column]};
+  Names matches;
+  std::ranges::copy_if(columns, std::back_inserter(matches),
+                       [&](const auto& column) { return as_identifier(column) == as_identifier(input); });
+  return matches;
+}
+
+[[noreturn]] void refuse_input(const std::string& input, const Names& matches, const Names& columns) {
+  if (matches.empty()) {
+    throw InputError(std::format("the model reads '{}', which is not a variable of the graph", input),
+                     "add it to the graph, or name the model's columns in order with --inputs; " +
+                         suggestion(input, columns));
+  }
+  throw InputError(std::format("the model's input '{}' could be any of {}", input, join(matches)),
+                   "name the model's columns in order with --inputs");
+}
+
 }  // namespace
 
 std::unique_ptr<LoadedModel> load_model(const Path& path, at::Device device) {
@@ -50,19 +68,19 @@ std::unique_ptr<LoadedModel> load_model(const Path& path, at::Device device) {
                    export_call(path, start));
 }
 
-std::string column_for_input(const std::string& input, const Names& columns) {
-  if (const auto column = position_in_any_case(columns, trim(input))) return columns[*column];
-  Names matches;
-  std::ranges::copy_if(columns, std::back_inserter(matches),
-                       [&](const auto& column) { return as_identifier(column) == as_identifier(input); });
-  if (matches.size() == 1) return matches.front();
-  if (matches.empty()) {
-    throw InputError(std::format("the model reads '{}', which is not a variable of the graph", input),
-                     "add it to the graph, or name the model's columns in order with --inputs; " +
-                         suggestion(input, columns));
+Names bind_inputs(const Names& declared, const Names& columns, bool in_order) {
+  Names bound;
+  Names unclaimed = columns;
+  for (const auto& input : declared) {
+    const Names matches = columns_named(input, columns);
+    if (matches.size() != 1 && !(in_order && columns.size() == declared.size()))
+      refuse_input(input, matches, columns);
+    std::erase(unclaimed, bound.emplace_back(matches.size() == 1 ? matches.front() : ""));
   }
-  throw InputError(std::format("the model's input '{}' could be any of {}", input, join(matches)),
-                   "name the model's columns in order with --inputs");
+  for (auto next = unclaimed.begin(); auto& column : bound) {
+    if (column.empty()) column = *next++;
+  }
+  return bound;
 }
 
 Tensor level_numbers(const Variable& variable) {

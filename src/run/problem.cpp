@@ -52,15 +52,8 @@ Names choose_inputs(const ProblemSpec& spec, const Dag& graph, const std::string
   if (std::set(inputs.begin(), inputs.end()).size() < inputs.size())
     throw InputError("--inputs names a column twice");
 
-  // A model's own names win over the order of --inputs, which serves only where they match no column.
-  try {
-    Names bound;
-    for (const auto& name : declared)
-      bound.push_back(column_for_input(name, inputs.empty() ? graph.names() : inputs));
-    if (!bound.empty()) inputs = bound;
-  } catch (const InputError&) {
-    if (inputs.size() != declared.size()) throw;
-  }
+  if (!declared.empty())
+    inputs = bind_inputs(declared, inputs.empty() ? graph.names() : inputs, !inputs.empty());
   if (inputs.empty() && model != nullptr) {
     throw InputError(
         spec.predictor.string() + " takes unnamed columns, and a wrong order would give a wrong answer",

@@ -42,6 +42,12 @@ TEST(LoadedModel, BindsNamedInputsByNameWhateverTheirOrder) {
       1e-5);
 }
 
+TEST(LoadedModel, BindsByPositionOnlyTheInputsThatNameNoColumn) {
+  EXPECT_THAT(bind_inputs({"a", "x1", "b_c", "x2"}, {"b-c", "q", "p", "a"}, true),
+              ElementsAre("a", "q", "b-c", "p"));
+  EXPECT_THAT(refusal([] { bind_inputs({"a", "x1"}, {"a", "q"}, false); }), HasSubstr("reads 'x1'"));
+}
+
 TEST(LoadedModel, GetsLevelsSpeltAsItWasTrainedOnThem) {
   std::string padded;
   for (const auto& line : split(contents(fixture("loans.csv")), '\n')) padded += std::format(" {}\n", line);
@@ -65,6 +71,10 @@ TEST(LoadedModel, IsRefusedWithTheReason) {
               AllOf(HasSubstr("a pickle"), HasSubstr("to_onnx")));
   EXPECT_THAT(refusal([] { load_model(scratch_file("m.pt", "PK\x03\x04"), at::kCPU); }),
               HasSubstr("torch.jit.trace"));
+
+  ProblemSpec reordered = spec("network.pt", "default", matrix());
+  reordered.types = {{"default", Kind::ordered, {"yes", "no"}}};
+  EXPECT_THAT(attempt(reordered), HasSubstr("could be yes,no or no,yes"));
 
   ProblemSpec swapped = spec("lightgbm.onnx", "loss", {"income", "age", "debt"});
   swapped.predictions = "lightgbm";

@@ -26,8 +26,9 @@ std::unique_ptr<LoadedModel> load_model(const Path& path, at::Device device);
 std::unique_ptr<LoadedModel> load_onnx(const Path& path);
 std::unique_ptr<LoadedModel> load_torchscript(const Path& path, at::Device device);
 
-/// The one of `columns` that a model's input stands for. Exporters rewrite "a-b" to "a_b".
-std::string column_for_input(const std::string& input, const Names& columns);
+/// The column for each of a model's named inputs, allowing for exporters that rewrite "a-b" to "a_b".
+/// If `columns` are listed `in_order`, inputs that name none of them take the rest in turn.
+Names bind_inputs(const Names& declared, const Names& columns, bool in_order);
 
 /// The number that each level becomes for a model that takes numbers: its own, 1 for yes and 0 for no, or
 /// its rank in a declared order. Undefined for a number column. Throws InputError for any other text.
