@@ -87,6 +87,7 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
     throw InputError("the predictor gave an infinite or undefined output for these rows");
   const at::NoGradGuard no_grad;
   return {.players = players.graph.names(),
+          .walks = walks * scrambles,
           .mean = at::stack(means).mean(0),
           .predictions = predictor.predict(rows.select(predictor.inputs()).values),
           .contributions = replicates.flatten(0, 1).mean(0),

@@ -80,6 +80,25 @@ class Perturber {
   Tensor level_step_;
 };
 
+/// [sets + 1, rows]: the mean change in the output when each set of inputs is `moved` [inputs, rows, draws],
+/// and last, whether any draw was left out because the model is undefined there.
+Tensor mean_gaps(const Subject& subject, const Chunk& chunk, const Tensor& moved, const Tensor& masks) {
+  const int64_t draws = moved.size(2);
+  const Tensor x = chunk.values.unsqueeze(2);
+  std::vector<Tensor> parts;
+  for (const Tensor& some : masks.split(masks.is_cpu() ? (4096 / draws) + 1 : masks.size(1), 1)) {
+    const Tensor variants = at::lerp(x.unsqueeze(3), moved.unsqueeze(2), some.view({x.size(0), 1, -1, 1}));
+    parts.push_back(subject.predict_variants(chunk, variants.flatten(2)).unflatten(1, {-1, draws}));
+  }
+  const Tensor gaps =
+      (at::cat(parts, 1) - subject.predict_variants(chunk, x).unsqueeze(2)).abs().transpose(0, 1);
+  const Tensor defined = gaps.isfinite().sum(2);
+  const Tensor means = gaps.nan_to_num(0, 0).sum(2) / defined.clamp_min(1);
+  // The empty set's gap is exactly 0.
+  return at::cat(
+      {means * masks.amax(0).unsqueeze(1), (defined < draws).any(0, /*keepdim=*/true).to(at::kDouble)});
+}
+
 RowMean over_rows(const Tensor& values) {
   const double error = values.numel() > 1 ? values.std().item<double>() / std::sqrt(values.numel()) : 0;
   return {values.mean().item<double>(), error};
@@ -109,32 +128,16 @@ std::vector<Faithfulness> measure_faithfulness(const Subject& subject, const std
   const Tensor masks = sets.masks().to(subject.rows().device());
   const Perturber perturb(subject.reference(), noise);
 
-  const Tensor gaps =
-      subject
-          .for_rows(masks.size(1) * noise.draws,
-                    [&](const Chunk& chunk) {
-                      const Tensor x = chunk.values.unsqueeze(2);
-                      const Tensor moved = perturb(chunk).unsqueeze(2);
-                      const Tensor usual = subject.predict_variants(chunk, x);
-                      std::vector<Tensor> parts;
-                      for (const Tensor& some :
-                           masks.split(masks.is_cpu() ? (4096 / noise.draws) + 1 : masks.size(1), 1)) {
-                        const Tensor variants =
-                            at::lerp(x.unsqueeze(3), moved, some.view({x.size(0), 1, -1, 1})).flatten(2);
-                        parts.push_back((subject.predict_variants(chunk, variants) - usual)
-                                            .abs()
-                                            .unflatten(1, {-1, noise.draws})
-                                            .mean(2));
-                      }
-                      return at::cat(parts, 1).t() *
-                             masks.amax(0).unsqueeze(1);  // The empty set's gap is exactly 0.
-                    })
-          .cpu();
+  const auto measure = [&](const Chunk& chunk) { return mean_gaps(subject, chunk, perturb(chunk), masks); };
+  const Tensor measured = subject.for_rows(masks.size(1) * noise.draws, measure).cpu();
+  const Tensor gaps = measured.slice(0, 0, -1);
+  const bool skipped_draws = measured[-1].any().item<bool>();
 
   std::vector<Faithfulness> results;
   results.reserve(curves.size());
   for (const auto& [top, rest] : curves)
-    results.push_back({curve_of(gaps.index_select(0, top)), curve_of(gaps.index_select(0, rest))});
+    results.push_back(
+        {curve_of(gaps.index_select(0, top)), curve_of(gaps.index_select(0, rest)), skipped_draws});
   return results;
 }
 

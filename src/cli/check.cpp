@@ -82,12 +82,7 @@ Json prediction_moments(const Session& session) {
   return outputs;
 }
 
-void check(const Settings& settings) {
-  const Session session(settings);
-  const auto [document, files] = check_run(session);
-  session.save(files);
-  print_result(settings, document, view_check(document));
-}
+void check(const Settings& settings) { run_analysis(settings, check_run, view_check); }
 
 }  // namespace
 
@@ -120,15 +115,10 @@ Result check_run(const Session& session) {
 }
 
 Warnings merge_warnings(Warnings earlier, const Warnings& later) {
-  for (const auto& warning : later) {
-    const auto same_kind = std::ranges::find_if(earlier, [&](const std::string& other) {
-      const auto both_open = [&](std::string_view words) {
-        return warning.starts_with(words) && other.starts_with(words);
-      };
-      return other == warning || both_open(poor_flow) || both_open(wrong_graph);
-    });
-    (same_kind == earlier.end() ? earlier.emplace_back() : *same_kind) = warning;
-  }
+  std::erase_if(earlier, [&](const std::string& warning) {
+    return warning.starts_with(poor_flow) || warning.starts_with(wrong_graph) || position_of(later, warning);
+  });
+  earlier.insert(earlier.end(), later.begin(), later.end());
   return earlier;
 }
 

@@ -115,15 +115,16 @@ std::string curves_csv(const Json& methods) {
 }
 
 void compare(const Settings& settings) {
-  const Session session(settings);
-  const auto [document, files] = compare_methods(session);
-  session.save(files);
-  print_result(settings, document, view_compare(document));
+  const bool with_icc = position_of(settings.get<Names>("methods", all_methods()), "icc").has_value();
+  const auto analyse = [&](const Session& session) {
+    return compare_methods(session, with_icc ? both_aggregates(session) : Json());
+  };
+  run_analysis(settings, analyse, view_compare);
 }
 
 }  // namespace
 
-Result compare_methods(const Session& session) {
+Result compare_methods(const Session& session, const Json& explanation) {
   const Settings& settings = session.settings;
   const ExplainedOutput output = session.output();
   const Names inputs = output.inputs();
@@ -133,12 +134,9 @@ Result compare_methods(const Session& session) {
   Baselines baselines(session, output, Split(session.run.data).test.slice(0, rows));
 
   Json document = session.document();
-  std::vector<Ranking> rankings;
-  if (position_of(wanted, "icc")) {
-    const Json explanation = both_aggregates(session);
-    rankings = icc_rankings(explanation);
-    document["warnings"] = merge_warnings(document["warnings"], explanation["warnings"]);
-  }
+  std::vector<Ranking> rankings = icc_rankings(explanation);
+  Warnings warnings = explanation.is_null() ? session.run.warnings
+                                            : merge_warnings(explanation["warnings"], session.run.warnings);
   Names header{"method", "test_row"};
   header.insert(header.end(), inputs.begin(), inputs.end());
   std::string by_row = csv_line(header);
@@ -155,6 +153,10 @@ Result compare_methods(const Session& session) {
     if (settings.get<bool>("timings"))
       document["seconds"][method] =
           std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (!attributions.isfinite().all().item<bool>()) {
+      warnings.push_back(method + " is left out: the model is undefined at some of the points that it tries");
+      continue;
+    }
     if (method != "sp-lime" || !position_of(wanted, "lime"))
       by_row += attribution_lines(method, attributions);
     const auto scores = to_vector(baselines.pooled(method, attributions));
@@ -163,11 +165,12 @@ Result compare_methods(const Session& session) {
   }
   if (rankings.empty())
     throw InputError(
-        "none of the methods asked for can run, since the model has no gradients or layers to read",
+        "none of the methods asked for can run: they need gradients or layers, or try points where the model "
+        "is undefined",
         "try --methods shap,lime,pfi");
 
   log_line(settings, "Measuring PGI and PGU");
-  Json sample = rate_rankings(session, baselines.subject(), rankings, 3'000'000);
+  Json sample = rate_rankings(session, baselines.subject(), rankings, 3'000'000, warnings);
   const Json methods = sample["methods"];
   sample.erase("methods");
   Names variables;
@@ -175,7 +178,8 @@ Result compare_methods(const Session& session) {
   std::ranges::stable_sort(variables, std::greater{}, [&](const auto& name) {
     return rankings.front().scores[name].template get<double>();
   });
-  document.update({{"all_methods", !settings.has("methods")},
+  document.update({{"warnings", warnings},
+                   {"all_methods", !settings.has("methods")},
                    {"pooling", settings["pool"]},
                    {"sample", sample},
                    {"skipped", skipped},

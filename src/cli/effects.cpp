@@ -33,12 +33,7 @@ std::vector<Contrast> asked_contrasts(const Settings& settings, const Dataset& d
   return contrasts;
 }
 
-void effects(const Settings& settings) {
-  const Session session(settings);
-  const auto [document, files] = find_effects(session);
-  session.save(files);
-  print_result(settings, document, view_effects(document));
-}
+void effects(const Settings& settings) { run_analysis(settings, find_effects, view_effects); }
 
 }  // namespace
 

@@ -22,10 +22,13 @@ std::string shares_csv(const Json& document) {
 }
 
 void explain(const Settings& settings) {
-  const Session session(settings);
-  const auto [document, files] = settings.has("rows") ? explain_given_rows(session) : explain_shares(session);
-  session.save(files);
-  print_result(settings, document, settings.has("rows") ? view_rows(document) : view_explain(document));
+  if (settings.has("rows")) {
+    settings.refuse({"tolerance", "budget", "groups", "noise", "noise-scale", "noise-draws"}, "with --rows");
+    run_analysis(settings, explain_given_rows, view_rows);
+  } else {
+    settings.refuse({"walks", "encoding", "decimal"}, "without --rows");
+    run_analysis(settings, explain_shares, view_explain);
+  }
 }
 
 }  // namespace
@@ -52,6 +55,7 @@ Result explain_shares(const Session& session) {
   groups.insert(session.run.groups.begin(), session.run.groups.end());
 
   Json document = session.document();
+  Warnings warnings = session.run.warnings;
   for (const Aggregate aggregate : chosen_aggregates(settings)) {
     const std::string& name = aggregate_names()[static_cast<size_t>(aggregate)];
     const IccOptions options{aggregate,       settings["tolerance"], settings.optional<int64_t>("budget"),
@@ -66,7 +70,7 @@ Result explain_shares(const Session& session) {
                       {"converged", result.converged},
                       {"precision", result.worst_error}};
     if (!result.converged) {
-      document["warnings"].push_back(
+      warnings.push_back(
           std::format("the {} shares used up their budget at a standard error of {:.2g}, above the tolerance "
                       "of {:g}; raise --budget for more precision",
                       name, result.worst_error, options.tolerance));
@@ -77,7 +81,8 @@ Result explain_shares(const Session& session) {
   const auto rows = std::clamp<int64_t>(1600 / std::ssize(output.inputs()), 10, 200);
   const Subject subject(output, split.training, split.test.slice(0, rows), session.seed("faithfulness"),
                         session.threads());
-  document["faithfulness"] = rate_rankings(session, subject, icc_rankings(document), 30'000);
+  document["faithfulness"] = rate_rankings(session, subject, icc_rankings(document), 30'000, warnings);
+  document["warnings"] = warnings;
   return {document,
           {{"explain.json", to_text(document)},
            {"explain.csv", shares_csv(document)},
@@ -85,10 +90,8 @@ Result explain_shares(const Session& session) {
 }
 
 Json both_aggregates(const Session& session) {
-  if (Json saved = session.saved("explain.json"); aggregates_in(saved).size() == 2) return saved;
-  const Result fresh = explain_shares(session.with(explain_command().options));
-  if (!exists(session.folder / "explain.json")) session.save(fresh.files);
-  return fresh.document;
+  return saved_or_new(session, explain_command(), explain_shares,
+                      [](const Json& saved) { return aggregates_in(saved).size() == 2; });
 }
 
 Command explain_command() {

@@ -58,8 +58,7 @@ Result explain_given_rows(const Session& session) {
     const RowExplanations result = explain_rows(
         output, session.flows, rows.data, options,
         begin_stage(settings, std::format("Explaining {} rows ({})", with_commas(rows.data.rows()), name)));
-    document[name] = {{"walks", options.walks},
-                      {"rows", row_records(result, rows.numbers, output.classes())}};
+    document[name] = {{"walks", result.walks}, {"rows", row_records(result, rows.numbers, output.classes())}};
     for (const auto& record : document[name]["rows"])
       records.emplace_back(Json{{"aggregate", name}}).update(record);
     flagged = result.impossible.any(0).sum().item<int64_t>();

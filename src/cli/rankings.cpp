@@ -31,7 +31,7 @@ std::vector<Ranking> icc_rankings(const Json& explanation) {
 }
 
 Json rate_rankings(const Session& session, const Subject& subject, const std::vector<Ranking>& rankings,
-                   int64_t budget) {
+                   int64_t budget, Warnings& warnings) {
   const Settings& settings = session.settings;
   std::vector<Tensor> scores;
   for (const auto& ranking : rankings) {
@@ -46,7 +46,10 @@ Json rate_rankings(const Session& session, const Subject& subject, const std::ve
                            settings.get<int64_t>("noise-draws", affordable)};
 
   Json methods = Json::array();
-  for (const Faithfulness& result : measure_faithfulness(subject, scores, noise)) {
+  const auto results = measure_faithfulness(subject, scores, noise);
+  const std::string partial = "PGI and PGU leave out the noisy rows at which the model is undefined";
+  if (results.front().skipped_draws && !position_of(warnings, partial)) warnings.push_back(partial);
+  for (const Faithfulness& result : results) {
     const Ranking& ranking = rankings[methods.size()];
     methods.emplace_back(Json{{"name", ranking.method}, {"scores", ranking.scores}}).update(Json(result));
   }

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "icc/cli/analyses.hpp"
 #include "icc/cli/commands.hpp"
 #include "icc/report/page.hpp"
@@ -5,23 +7,29 @@
 namespace icc {
 namespace {
 
-/// The saved document if it will do, or else a new one, which is saved unless that would replace the user's.
-Json obtain(const Session& session, const Command& command, Result (*analyse)(const Session&)) {
-  const std::string file = command.name + ".json";
-  if (Json saved = session.saved(file);
-      !saved.is_null() && saved.value("all_variables", true) && saved.value("all_methods", true))
-    return saved;
-  const Result fresh = analyse(session.with(command.options));
-  if (!exists(session.folder / file)) session.save(fresh.files);
-  return fresh.document;
+/// A comparison holds the shares as they were when it ran.
+bool has_same_shares(const Json& comparison, const Json& explanation) {
+  return std::ranges::equal(icc_rankings(explanation), comparison["methods"] | std::views::take(2), {},
+                            &Ranking::scores, [](const Json& method) { return method["scores"]; });
+}
+
+Findings gather_findings(const Session& session) {
+  const Json explanation = both_aggregates(session);
+  return {
+      .explain = explanation,
+      .effects = saved_or_new(session, effects_command(), find_effects,
+                              [](const Json& saved) { return saved["all_variables"] == true; }),
+      .check = saved_or_new(session, check_command(), check_run, [](const Json&) { return true; }),
+      .compare = saved_or_new(
+          session, compare_command(), [&](const Session& own) { return compare_methods(own, explanation); },
+          [&](const Json& saved) {
+            return saved["all_methods"] == true && has_same_shares(saved, explanation);
+          })};
 }
 
 void make_report(const Settings& settings) {
   const Session session(settings);
-  const Findings findings{.explain = both_aggregates(session),
-                          .effects = obtain(session, effects_command(), find_effects),
-                          .check = obtain(session, check_command(), check_run),
-                          .compare = obtain(session, compare_command(), compare_methods)};
+  const Findings findings = gather_findings(session);
   Warnings warnings;
   for (const Json* part : {&findings.explain, &findings.effects, &findings.compare, &findings.check})
     warnings = merge_warnings(warnings, (*part)["warnings"]);

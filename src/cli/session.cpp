@@ -23,11 +23,11 @@ bool gpu_pays(const Json& manifest) {
          !manifest.at("files").contains("model.onnx");
 }
 
-/// Null unless the file holds a document of this format.
-Json read_result(const Path& path) {
+/// Null unless the file holds a document of this format about this run.
+Json read_result(const Path& path, const Run& run) {
   const Json document = Json::parse(std::ifstream(path), nullptr, /*allow_exceptions=*/false);
   return document.is_object() && document.value("format", Json()) == format_version &&
-                 document.contains("warnings")
+                 document.value("run", Json()) == run.id && document.contains("warnings")
              ? document
              : Json();
 }
@@ -37,9 +37,9 @@ Run open_run(const Settings& settings) {
   const Path folder = settings.text("model");
   const Json manifest = read_manifest(folder);
   Run run = load_run(folder, manifest, choose_device(settings, gpu_pays(manifest)));
-  // What a thorough check has found also stays with every later result.
-  const Json check = read_result(folder / "check.json");
-  if (!check.is_null()) run.warnings = merge_warnings(run.warnings, check.at("warnings"));
+  // A thorough check's warnings, which are the run's with a better verdict, stay with every later result.
+  if (const Json check = read_result(folder / "check.json", run); !check.is_null())
+    run.warnings = check.at("warnings");
   return run;
 }
 
@@ -113,12 +113,15 @@ ExplainedOutput Session::output() const {
 
 Json Session::document() const {
   Json document = new_document(run.warnings);
-  document.update({{"output", output().description()}, {"flows", flows.size()}, {"seed", seed_number()}});
+  document.update({{"run", run.id},
+                   {"output", output().description()},
+                   {"flows", flows.size()},
+                   {"seed", seed_number()}});
   return document;
 }
 
 Json Session::saved(const std::string& name) const {
-  const Json document = read_result(folder / name);
+  const Json document = read_result(folder / name, run);
   const bool fits = !document.is_null() && document.value("output", Json()) == output().description() &&
                     (!settings.has("seed") || document.value("seed", Json()) == settings["seed"]);
   return fits ? document : Json();

@@ -12,7 +12,10 @@ using Type = Option::Type;
 
 /// What a config would say for these words.
 Json from_words(const Option& option, const Names& words) {
-  if (option.type == Type::flag) return words.back() != "false";
+  if (option.type == Type::flag) {
+    if (words.back() == "0" || words.back() == "1") return words.back() == "1";
+    if (const auto truth = as_boolean(words.back())) return *truth;
+  }
   if (option.type == Type::list) return join(words, ",");
   if (option.type == Type::map) {
     Json map = Json::object();
@@ -135,6 +138,13 @@ Settings Settings::carried_to(Options options) const {
     if (other.values_.contains(name) && !value.is_null()) other.values_[name] = value;
   }
   return other;
+}
+
+void Settings::refuse(const Names& names, std::string_view when) const {
+  for (const auto& name : names) {
+    if (values_.at(name) != option(name).fallback)
+      throw InputError(std::format("--{} has no meaning {}", name, when));
+  }
 }
 
 const Json& Settings::required(const std::string& name) const {

@@ -38,7 +38,7 @@ Options network_options() {
       {"learning-rate", Type::number, "The MLP's learning rate", mlp.learning_rate, {}, 1e-9, 100},
       {"batch-size", Type::integer, "Rows in each of the MLP's steps", mlp.batch_size, {}, 1, 1e6},
       {"steps", Type::integer, "The most steps for the MLP", mlp.max_steps, {}, 1, 1e9},
-      {"patience", Type::integer, "Epochs without gain that make a plateau; 0 never stops early",
+      {"patience", Type::integer, "Checks without gain that make a plateau; 0 never stops early",
        mlp.patience},
       {"slowdowns",
        Type::integer,
@@ -171,13 +171,10 @@ Options training_options() {
 }
 
 ProblemSpec problem_spec(const Settings& settings) {
-  const Names for_own_model{"predictions", "model-output", "classes"};
-  const Names for_mlp{"relevance", "irrelevant", "guide-by-graph", "validation"};
-  for (const auto& name : settings.has("predictor") ? for_mlp : for_own_model) {
-    if (settings.has(name) && settings[name] != false) {
-      throw InputError(std::format("--{} has no meaning {} --predictor", name,
-                                   settings.has("predictor") ? "with" : "without"));
-    }
+  if (settings.has("predictor")) {
+    settings.refuse({"relevance", "irrelevant", "guide-by-graph", "validation"}, "with --predictor");
+  } else {
+    settings.refuse({"predictions", "model-output", "classes"}, "without --predictor");
   }
   const TableFile table = table_file(settings, "data");
   const Json& graph = settings.required("graph");

@@ -1,5 +1,6 @@
 #include "icc/diagnostics/density.hpp"
 
+#include "icc/core/limits.hpp"
 #include "icc/predictor/encoder.hpp"
 
 namespace icc {
@@ -47,9 +48,14 @@ Densities level_frequencies(const Tensor& values, const Tensor& real, const Tens
 
 Densities principal_densities(const Dataset& real, const Tensor& generated) {
   const Encoder encoder = Encoder::fit(real, Scaling::standard);
+  // Rare levels add nothing to the leading components, and thousands of them would take minutes.
+  const Tensor kept = encoder.encode(real.values)
+                          .var(at::IntArrayRef{1})
+                          .argsort(/*stable=*/true, 0, /*descending=*/true)
+                          .slice(0, 0, limits::variables);
   // The extra zeros give a lone variable a second axis.
   const auto features = [&](const Tensor& values) {
-    return at::constant_pad_nd(encoder.encode(values).to(at::kDouble), {0, 0, 0, 1});
+    return at::constant_pad_nd(encoder.encode(values).index_select(0, kept).to(at::kDouble), {0, 0, 0, 1});
   };
   const Tensor observed = features(real.values);
   const Tensor axes = std::get<1>(at::linalg_eigh(observed.cov())).flip(1).slice(1, 0, 2).t();

@@ -58,14 +58,18 @@ void require_file(const Path& path) {
 
 std::string extension_of(const Path& path) { return lowercase(path.extension().string()); }
 
-std::string read_text_file(const Path& path) {
+std::string read_file(const Path& path) {
   require_file(path);
   if (std::cmp_greater(file_size(path), limits::text_file_bytes)) {
     throw InputError(
         std::format("{} is over the limit of {} bytes", path.string(), with_commas(limits::text_file_bytes)));
   }
   std::ifstream file(path, std::ios::binary);
-  const std::string text(std::istreambuf_iterator<char>(file), {});
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::string read_text_file(const Path& path) {
+  const std::string text = read_file(path);
   if (!is_utf8(text))
     throw InputError(std::format("{} is not UTF-8 text", path.string()), "save it as UTF-8");
   return composed(without_byte_order_mark(text));

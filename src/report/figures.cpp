@@ -5,12 +5,12 @@
 
 #include "icc/diagnostics/density.hpp"
 #include "icc/report/charts.hpp"
+#include "icc/report/graph_drawing.hpp"
 #include "icc/report/views.hpp"
 
 namespace icc {
 namespace {
 
-constexpr size_t most_rows = 40;
 constexpr Point page{760, 0};
 
 void append(Series& series, const Json& estimate, const std::string& key) {
@@ -20,7 +20,7 @@ void append(Series& series, const Json& estimate, const std::string& key) {
 }
 
 std::string largest_of(size_t count) {
-  return count > most_rows ? std::format(" (the largest {} of {})", most_rows, count) : "";
+  return count > most_in_figure ? std::format(" (the largest {} of {})", most_in_figure, count) : "";
 }
 
 Svg column_panel(const Variable& variable, const Tensor& real, const Tensor& generated) {
@@ -48,7 +48,8 @@ Svg shares_figure(const Json& explanation) {
   const Json& leading = explanation[aggregates.front()]["features"];
   Names labels;
   std::vector<Series> series(aggregates.size());
-  for (const auto order = by_falling_share(leading); const size_t row : order | std::views::take(most_rows)) {
+  for (const auto order = by_falling_share(leading);
+       const size_t row : order | std::views::take(most_in_figure)) {
     labels.push_back(leading[row]["name"]);
     for (size_t i = 0; i < aggregates.size(); ++i)
       append(series[i], explanation[aggregates[i]]["features"][row], "share");
@@ -66,7 +67,7 @@ Svg effects_figure(const Json& effects) {
   });
   Names labels;
   std::vector<Series> series(2);
-  for (const Json& effect : largest | std::views::take(most_rows)) {
+  for (const Json& effect : largest | std::views::take(most_in_figure)) {
     // A number has one contrast, which the table spells out; here its digits would crowd out the name.
     labels.push_back(
         (effect["to"].is_number() ? effect["feature"].get<std::string>() : contrast_label(effect)) +
@@ -80,7 +81,7 @@ Svg effects_figure(const Json& effects) {
 
 Svg attributions_figure(const Json& comparison) {
   Names variables = comparison["variables"];
-  variables.resize(std::min(variables.size(), most_rows));
+  variables.resize(std::min(variables.size(), most_in_figure));
   Names methods;
   std::vector<Numbers> columns;
   for (const auto& method : comparison["methods"]) {
@@ -107,9 +108,28 @@ Svg faithfulness_figure(const Json& comparison) {
                  2, methods);
 }
 
-Svg columns_figure(const Dataset& real, const Tensor& generated) {
+Svg graph_figure(const Dag& graph, const Json& explanation) {
+  const Json& features = explanation["shapley"]["features"];
+  std::map<std::string, double> shares;
+  Names leading;
+  for (const size_t i : by_falling_share(features)) {
+    shares[features[i]["name"]] = features[i]["share"];
+    if (leading.size() < most_in_figure) leading.push_back(features[i]["name"]);
+  }
+  return draw_graph(features.size() > most_in_figure ? graph.subgraph(graph.indices(leading)) : graph,
+                    shares);
+}
+
+Svg columns_figure(const Dataset& real, const Tensor& generated, const Json& check) {
+  const Json& distances = check["flow"]["columns"];
+  const auto excess = [&](int64_t i) {
+    return distances[i]["distance"].get<double>() - distances[i]["floor"].get<double>();
+  };
+  Nodes shown(real.variables.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  if (shown.size() > most_in_figure) std::ranges::stable_sort(shown, std::greater{}, excess);
   std::vector<Svg> panels;
-  for (int64_t i = 0; i < std::ssize(real.variables); ++i)
+  for (const int64_t i : shown | std::views::take(most_in_figure))
     panels.push_back(column_panel(real.variables[i], real.values[i], generated[i]));
   return arrange(panels, 3, {"real", "generated"});
 }

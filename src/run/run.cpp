@@ -55,7 +55,7 @@ std::shared_ptr<const Predictor> read_model(const Path& file, const Dataset& sam
 /// The manifest describes the tensors, so an edit to it would silently mislabel them.
 std::string seal(const Json& manifest) {
   nlohmann::json sealed;  // Its keys are sorted.
-  for (const auto* key : {"config", "variables", "graph", "predictor", "groups", "warnings"})
+  for (const auto* key : {"config", "hashes", "variables", "graph", "predictor", "groups", "warnings"})
     sealed[key] = manifest.at(key);
   return sha256(sealed.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
@@ -116,7 +116,8 @@ Run load_run(const Path& folder, const Json& manifest, at::Device device) try {
       .outcome = {predictor.at("target"), named<Link>(link_names(), predictor.at("link")),
                   predictor.at("classes"), predictor.at("positive")},
       .groups = manifest.at("groups"),
-      .warnings = manifest.at("warnings")};
+      .warnings = manifest.at("warnings"),
+      .id = sha256(seal(manifest) + manifest.at("files").at("flow.safetensors").dump()).substr(0, 16)};
 } catch (const Json::exception& error) {
   throw InputError(std::format("{} is damaged: manifest.json: {}", folder.string(), error.what()),
                    "restore it, or train again with --force");

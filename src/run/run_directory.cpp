@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <format>
+#include <fstream>
 
 #include "icc/core/error.hpp"
 #include "icc/core/text.hpp"
@@ -21,19 +22,37 @@ constexpr std::string_view marker = "icc run";
 bool is_run(const Path& folder) {
   const Path manifest = folder / manifest_name;
   return is_regular_file(manifest) &&
-         read_text_file(manifest).find(std::format(R"("kind": "{}")", marker)) != std::string::npos;
+         read_file(manifest).find(std::format(R"("kind": "{}")", marker)) != std::string::npos;
 }
 
-/// What icc itself writes in a run.
-bool is_ours(const std::string& name) {
-  static const Names names = split(
-      "manifest.json data.safetensors flow.safetensors mlp.safetensors model.onnx model.onnx.data model.pt "
-      "train.json history.csv "
+/// What icc itself may have written in a run. A model counts only if the manifest lists it.
+Names own_files(const Path& folder) {
+  Names names = split(
+      "manifest.json data.safetensors flow.safetensors mlp.safetensors train.json history.csv "
       "wasserstein.csv explain.json explain.csv faithfulness.csv explain-rows.json explain-rows.csv "
-      "check.json check.csv effects.json "
-      "effects.csv compare.json compare.csv compare-curves.csv compare-rows.csv report.html figures",
+      "check.json check.csv effects.json effects.csv compare.json compare.csv compare-curves.csv "
+      "compare-rows.csv report.html figures/shares.svg figures/graph.svg figures/effects.svg "
+      "figures/columns.svg figures/components.svg figures/attributions.svg figures/faithfulness.svg",
       ' ');
-  return position_of(names, name).has_value();
+  const Json manifest =
+      Json::parse(std::ifstream(folder / manifest_name), nullptr, /*allow_exceptions=*/false);
+  for (const std::string model : {"model.onnx", "model.onnx.data", "model.pt"}) {
+    if (manifest.contains(Json::json_pointer("/files/" + model))) names.push_back(model);
+  }
+  return names;
+}
+
+/// Deletes an earlier run, and moves whatever the user put in it to `successor`.
+void retire(const Path& earlier, const Path& successor) {
+  std::error_code ignored;  // What cannot be removed is moved with the user's files.
+  for (const auto& name : own_files(earlier)) remove(earlier / name, ignored);
+  if (is_directory(symlink_status(earlier / "figures"))) remove(earlier / "figures", ignored);
+  for (const auto& entry : std::vector(fs::directory_iterator(earlier), {})) {
+    Path place = successor / entry.path().filename();
+    while (exists(place)) place += ".earlier";
+    fs::rename(entry, place);
+  }
+  remove(earlier);
 }
 
 /// Holds back Ctrl-C and the like until the end of the scope.
@@ -111,10 +130,7 @@ void publish_run(const Path& folder, bool force, const std::function<Json(const 
     return;
   }
   exchange(draft, place);
-  for (const auto& entry : std::vector(fs::directory_iterator(draft), {})) {
-    if (!is_ours(entry.path().filename())) fs::rename(entry, place / entry.path().filename());
-  }
-  remove_all(draft);
+  retire(draft, place);
 }
 
 Json read_manifest(const Path& folder) {
@@ -126,7 +142,7 @@ Json read_manifest(const Path& folder) {
     throw InputError(
         std::format("{} is not a run, or is damaged: it has no {}", folder.string(), manifest_name),
         "name the folder that icc train wrote");
-  Json manifest = parse_json(read_text_file(path), path.string());
+  Json manifest = parse_json(read_file(path), path.string());
   if (!is_run(folder) || !manifest.contains("files") || !manifest.contains("format"))
     throw InputError(path.string() + " is damaged, or is not a run's manifest");
   if (manifest["format"] != format_version) {

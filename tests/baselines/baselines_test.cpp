@@ -128,6 +128,19 @@ TEST(Faithfulness, MatchesTheClosedFormWhenOneInputIsTheOutput) {
   }
 }
 
+// From x = 0, half the draws are undefined, and the rest give E sqrt(|noise|) = 0.8222 sqrt(sd).
+TEST(Faithfulness, LeavesOutDrawsWhereTheModelIsUndefined) {
+  const Dataset data{{{"x"}}, column({0, 4, 10}).t()};
+  const Formula root({"x"}, [](const Columns& x) { return x[0].sqrt(); });
+  const auto at_row = [&](int64_t row) {
+    return measure_faithfulness(Subject(root, data, data.slice(row, row + 1), 1, 0), {at::ones({1})},
+                                {.draws = 20'000})[0];
+  };
+  EXPECT_NEAR(at_row(0).pgi.auc.value, 0.8222, 0.01);
+  EXPECT_TRUE(at_row(0).skipped_draws);
+  EXPECT_FALSE(at_row(2).skipped_draws);
+}
+
 TEST(Faithfulness, ChangesACategoryToAnotherLegalLevel) {
   const Dataset data{{{"x", Kind::unordered, {"a", "b", "c"}}}, column({0, 1, 2}).t()};
   const Formula table({"x"}, [](const Columns& x) {

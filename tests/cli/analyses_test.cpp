@@ -43,6 +43,8 @@ TEST(Explain, RowsAddUpAndImpossibleValuesAreFlagged) {
     EXPECT_NEAR(sum, row["prediction"], 1e-6);
   }
   EXPECT_GT(result[0]["contributions"]["bronc"], 0.1);
+  EXPECT_THAT(icc({"explain", "--model", run, "--rows", rows, "--tolerance", "0.1"}).err,
+              HasSubstr("--tolerance has no meaning with --rows"));
   EXPECT_THAT(result[0]["impossible"], IsEmpty());
   EXPECT_THAT(result[1]["impossible"], ElementsAre("either"));
   EXPECT_THAT(icc({"explain", "--model", run, "--rows",

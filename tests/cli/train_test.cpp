@@ -83,13 +83,40 @@ TEST(Train, ExitsWithTwoBeforeTrainingAndNamesTheCause) {
 
 TEST(Train, ReplacesARunOnlyWithForceAndKeepsTheUsersFiles) {
   const std::string run = train_shipped("german");
-  icc_json({"effects", "--model", run});
-  write_file(run + "/notes.txt", "mine");
+  const auto listing = [&] { return std::set<Path>(fs::recursive_directory_iterator(run), {}); };
+  std::set<Path> expected = listing();
+  icc_json({"report", "--model", run});
+  icc_json({"explain", "--model", run, "--rows", source_path("data/german.csv"), "--walks", "16"});
+  expected.insert(run + "/figures");
+  for (const std::string name : {"/notes.txt", "/figures/mine.png", "/model.onnx"})
+    write_file(*expected.insert(run + name).first, "mine");
+  for (const std::string refusal : {"--force=no", "--force=0", "--force=False", "--force=maybe"})
+    EXPECT_THAT(icc(german({"--out", run, refusal})), testing::FieldsAre(2, "", HasSubstr("--force")));
   EXPECT_THAT(icc(german({"--out", run})), testing::FieldsAre(2, "", HasSubstr("--force")));
   EXPECT_EQ(icc(german({"--out", run + "/", "--force", "--seed", "8"})).status, 0);
   EXPECT_EQ(json_file(run + "/manifest.json")["config"]["seed"], 8);
   EXPECT_EQ(contents(run + "/notes.txt"), "mine");
-  EXPECT_FALSE(fs::exists(run + "/effects.json"));
+  EXPECT_EQ(listing(), expected);
+}
+
+TEST(Train, LeavesAnEarlierRunIntactWhenSavingFails) {
+  const std::string run = train_shipped("german");
+  const auto fail_midway = [](const Path& draft) -> Json {
+    write_file(draft / "flow.safetensors", "half");
+    throw InputError("the disk is full");
+  };
+  EXPECT_THAT(refusal([&] { publish_run(run, true, fail_midway); }), HasSubstr("the disk is full"));
+  EXPECT_EQ(icc({"sample", "--model", run}).status, 0);
+}
+
+TEST(Train, SavesARunThatOpensWhenAccentsAreDecomposed) {
+  std::string table = "town,y\n";
+  for (int row = 0; row < 60; ++row)
+    table += std::format("{},{}\n", row % 2 == 0 ? "Orle\u0301ans" : "Paris", row % 2 + (row % 7 / 10.0));
+  const std::string run =
+      train({"--data", scratch_file("cafe\u0301.csv", table), "--graph",
+             scratch_file("g.dot", "digraph { town }"), "--target", "y", "--hidden", "4"});
+  EXPECT_THAT(icc({"sample", "--model", run}), testing::FieldsAre(0, HasSubstr("Orl\u00e9ans"), ""));
 }
 
 TEST(Train, LeavesAnEarlierRunIntactWhenInterrupted) {
@@ -129,6 +156,8 @@ TEST(DamagedRun, IsRefusedByName) {
               HasSubstr("not valid JSON"));
   EXPECT_THAT(after("manifest.json", replace("\"format\": 1", "\"format\": 9")), HasSubstr("has format 9"));
   EXPECT_THAT(after("manifest.json", replace("\"female\"", "\"f\"")), HasSubstr("manifest.json has changed"));
+  EXPECT_THAT(after("manifest.json", replace(sha256_of_file(source_path("data/german.csv")), "0")),
+              HasSubstr("manifest.json has changed"));
   EXPECT_THAT(after("manifest.json", replace("\"seed\"", "\"sid\"")), HasSubstr("manifest.json has changed"));
   EXPECT_THAT(icc({"explain", "--model", scratch("absent")}),
               testing::FieldsAre(2, "", HasSubstr("no such run")));

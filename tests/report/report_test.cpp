@@ -22,6 +22,7 @@ TEST(Text, AlignsNumbersAndDrawsBarsOnlyWhenAsked) {
 
 TEST(Report, IsOneStaticPageInWhichNamesStayText) {
   const Tensor n = normals({3, 400}, 1);
+  n[0].mul_(100).round_().div_(100).add_(0.00073);  // A mark that any row would show.
   const std::string odd = "<b>&\"";
   const Dataset data{{{odd}, {"=x", Kind::unordered, {"<script>", "b"}}, {"y"}},
                      at::stack({n[0], (n[1] > 0).to(at::kDouble), (3 * n[0]) + n[2]})};
@@ -34,10 +35,13 @@ TEST(Report, IsOneStaticPageInWhichNamesStayText) {
               testing::StartsWith(odd + " causes"));
 
   const std::string page = contents(run + "/report.html");
+  const auto count = [&](const std::string& mark) {
+    return std::ranges::distance(std::views::split(page, mark)) - 1;
+  };
+  EXPECT_EQ(count("073 ") + count("927 ") + count("073<") + count("927<"), 2) << "only the quartiles show";
   EXPECT_THAT(
       page, AllOf(HasSubstr("&#60;b&#62;&#38;&#34;"), HasSubstr("squared scale"), HasSubstr(sha256(table))));
-  for (const std::string& absent : Names{"<b>", "<script", "href=", "src=", "url(", "nan", scratch(""),
-                                         std::format("{:.6f}", n[0][0].item<double>())}) {
+  for (const std::string& absent : Names{"<b>", "<script", "href=", "src=", "url(", "nan", scratch("")}) {
     EXPECT_EQ(page.find(absent), std::string::npos) << absent;
   }
   for (const std::string name :

@@ -15,6 +15,7 @@ struct RowOptions {
 
 struct RowExplanations {
   Names players;
+  int64_t walks = 0;     ///< As asked for, rounded to a power of two for each scramble.
   Tensor mean;           ///< [outputs]: E[Y].
   Tensor predictions;    ///< [outputs, rows]
   Tensor contributions;  ///< [outputs, players, rows]; they sum to the prediction minus the mean.

@@ -28,8 +28,9 @@ struct GapCurve {
 };
 
 struct Faithfulness {
-  GapCurve pgi;  ///< Noise on the top k inputs: higher is better.
-  GapCurve pgu;  ///< Noise on the rest: lower is better.
+  GapCurve pgi;                ///< Noise on the top k inputs: higher is better.
+  GapCurve pgu;                ///< Noise on the rest: lower is better.
+  bool skipped_draws = false;  ///< Noise took some row to where the model is undefined, as with log(x).
 };
 
 /// One result for each of `scores`, which rank the inputs by absolute value. Each set of inputs is measured

@@ -26,9 +26,6 @@ at::Device choose_device(const Settings& settings, bool gpu_pays);
 /// A document's first keys.
 Json new_document(const Warnings& warnings);
 
-/// Both lists, each warning once. A later verdict on the flow or the graph replaces an earlier one.
-Warnings merge_warnings(Warnings earlier, const Warnings& later);
-
 using Files = std::map<std::string, std::string>;
 
 /// A run, opened for one command.
@@ -47,7 +44,7 @@ struct Session {
 
   /// With the run's warnings and the name of the output.
   [[nodiscard]] Json document() const;
-  /// A document that an earlier command saved for the same output, or null.
+  /// A document that an earlier command saved for the same run, output and seed, or null.
   [[nodiscard]] Json saved(const std::string& name) const;
   /// A run that cannot be written to costs a warning, not the result.
   void save(const Files& files) const;

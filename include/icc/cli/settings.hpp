@@ -51,6 +51,8 @@ class Settings {
   [[nodiscard]] const Json& operator[](const std::string& name) const { return values_.at(name); }
   [[nodiscard]] const Json& all() const { return values_; }
 
+  /// Throws InputError if any of `names` is set, which would go unheeded `when`, such as "with --rows".
+  void refuse(const Names& names, std::string_view when) const;
   /// Throws InputError if it is not set.
   [[nodiscard]] const Json& required(const std::string& name) const;
   template <typename Value>

@@ -13,7 +13,10 @@ void require_file(const Path& path);
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 
-/// A small UTF-8 file, such as a config or a graph, without its byte order mark.
+/// The bytes of a small file.
+std::string read_file(const Path& path);
+
+/// A small UTF-8 file, such as a config or a graph, composed and without its byte order mark.
 std::string read_text_file(const Path& path);
 /// Replaces `path` in one step, so that a reader or an interruption never meets half a file.
 void write_file(const Path& path, std::string_view content);

@@ -21,6 +21,8 @@ struct Run {
   Outcome outcome;
   Groups groups;
   Warnings warnings;
+  std::string
+      id{};  ///< Once it is loaded. Its results carry this, so that no other run takes them for its own.
 
   [[nodiscard]] const Dag& graph() const { return flow.graph; }
   [[nodiscard]] bool has_target() const {
