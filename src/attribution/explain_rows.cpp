@@ -25,8 +25,9 @@ Abduction recover_noise(const Players& players, const StructuralModel& model, co
   std::vector<Tensor> noise;
   std::vector<Tensor> impossible;
   for (int64_t player = 0; player < players.size(); ++player) {
-    const auto own = model.value_to_noise(players.nodes[player], parent_values(players.graph, player, values),
-                                          values[player], own_uniforms[player]);
+    const auto own =
+        model.value_to_noise(players.nodes[player], values_of(players.graph.parents(player), values),
+                             values[player], own_uniforms[player]);
     noise.push_back(own.noise);
     impossible.push_back(own.impossible);
   }

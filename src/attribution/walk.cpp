@@ -74,8 +74,7 @@ Tensor predict_along(const Walks& walks, const Players& players, const Structura
 
   const bool reads_all_in_order =
       std::ssize(players.inputs) == players.size() && std::ranges::is_sorted(players.inputs);
-  const Tensor inputs =
-      reads_all_in_order ? values : values.index_select(0, index_tensor(players.inputs, values.device()));
+  const Tensor inputs = reads_all_in_order ? values : values_of(players.inputs, values);
   const auto predict = [&](const Tensor& rows) { return predictor.predict(rows); };
   return once_per_distinct_row(inputs.flatten(1), predict).unflatten(1, {length, count});
 }

@@ -14,7 +14,11 @@ namespace {
 
 using Type = Option::Type;
 
-bool has_gpu() { return at::hasCUDA() && at::getNumGPUs() > 0; }
+std::optional<at::Device> find_gpu() {
+  const auto kind = at::getAccelerator();
+  if (!kind || !at::globalContext().getAcceleratorHooksInterface(kind).isAvailable()) return std::nullopt;
+  return at::Device(*kind, 0);
+}
 
 /// Starting CUDA takes longer than a whole small job, and ONNX models run on the CPU anyway.
 bool gpu_pays(const Json& manifest) {
@@ -80,20 +84,16 @@ TableFile table_file(const Settings& settings, const std::string& option) {
 }
 
 at::Device choose_device(const Settings& settings, bool gpu_pays) {
-  const bool demanded = settings["device"] == "cuda";
-  if (demanded && !has_gpu()) {
-    throw InputError(
-        "--device cuda needs a GPU, and " +
-            std::string(at::hasCUDA() ? "none was found" : "this icc sees none or was built without CUDA"),
-        "use --device cpu; ICC_CUDA=1 scripts/build makes a CUDA build");
-  }
-  const bool chosen = demanded || (settings["device"] == "auto" && gpu_pays && has_gpu());
-  return chosen ? at::Device(at::kCUDA, 0) : at::Device(at::kCPU);
+  if (settings["device"] == "cpu" || (settings["device"] == "auto" && !gpu_pays)) return at::kCPU;
+  if (const auto gpu = find_gpu()) return *gpu;
+  if (settings["device"] == "auto") return at::kCPU;
+  throw InputError("--device cuda needs a GPU, and this icc sees none or was built without CUDA",
+                   "use --device cpu; ICC_CUDA=1 scripts/build makes a CUDA build");
 }
 
 std::string version_text() {
   return std::format("icc {}\nLibTorch {}\ndevices: cpu{}", ICC_VERSION, TORCH_VERSION,
-                     has_gpu() ? ", cuda" : "");
+                     find_gpu() ? ", cuda" : "");
 }
 
 Json new_document(const Warnings& warnings) { return {{"format", format_version}, {"warnings", warnings}}; }

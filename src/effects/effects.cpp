@@ -13,10 +13,10 @@ namespace {
 /// [contrasts, outputs, 4]: the mean effects over one block of noise.
 Tensor block_effects(const Predictor& predictor, const StructuralModel& model,
                      const std::vector<Contrast>& contrasts, const Tensor& noise) {
-  const Tensor inputs = index_tensor(model.graph().indices(predictor.inputs()), noise.device());
+  const Nodes inputs = model.graph().indices(predictor.inputs());
   const auto mean_prediction = [&](const Tensor& values, int64_t node, double value) {
     values[node].fill_(value);
-    return once_per_distinct_row(values.index_select(0, inputs),
+    return once_per_distinct_row(values_of(inputs, values),
                                  [&](const Tensor& rows) { return predictor.predict(rows); })
         .mean(1);
   };

@@ -6,13 +6,12 @@ namespace icc {
 namespace {
 
 /// [members, features, rows], differentiable in the flow's parameters.
-Tensor generated_features(const CausalFlow& flow, int64_t members, int64_t rows, Seed seed) {
+Tensor generated_features(const CausalFlow& flow, const std::vector<Tensor>& noises) {
   std::vector<Tensor> features;
   for (int64_t node = 0; node < flow.graph.size(); ++node) {
     const Mechanism& mechanism = flow.mechanisms[node];
     const Support& support = mechanism.support();
-    const Tensor noise =
-        uniforms({members, mechanism.noise_width(), rows}, seed.child(node)).to(support.values.device());
+    const Tensor& noise = noises[node];
     if (!mechanism.has_network()) {
       features.push_back(support.features(mechanism.noise_to_value({}, noise)));
       continue;
@@ -36,14 +35,32 @@ Tensor gaussian_kernel(const Tensor& first, const Tensor& second) {
 
 }  // namespace
 
-Tensor joint_mmd(const CausalFlow& flow, const Batch& real, int64_t rows, double length, Seed seed) {
+JointNoise::JointNoise(const CausalFlow& flow, int64_t rows, Seed seed) {
+  for (const Mechanism& mechanism : flow.mechanisms) {
+    drawn_.push_back(uniforms({mechanism.members(), mechanism.noise_width(), rows}, seed.child(drawn_.size()))
+                         .to(mechanism.support().values.device()));
+  }
+}
+
+std::vector<Tensor> JointNoise::operator()(Seed seed) const {
+  std::vector<Tensor> noise;
+  for (const Tensor& drawn : drawn_) {
+    // Whole cells of the grid whose centres `uniforms` draws, so that no number lands on 0.
+    const double shift = std::ldexp(seed.child(noise.size()).value() % (1U << 24U), -24);
+    noise.push_back((drawn + shift).frac_());
+  }
+  return noise;
+}
+
+Tensor joint_mmd(const CausalFlow& flow, const Batch& real, const std::vector<Tensor>& noise, double length) {
   std::vector<Tensor> columns;
   columns.reserve(flow.graph.size());
   for (int64_t node = 0; node < flow.graph.size(); ++node) {
     columns.push_back(flow.mechanisms[node].support().features(real.values[node]));
   }
   const Tensor observed = at::cat(columns, 1) / length;
-  const Tensor generated = generated_features(flow, observed.size(0), rows, seed) / length;
+  const Tensor generated = generated_features(flow, noise) / length;
+  const int64_t rows = generated.size(2);
   // Leaving out each generated row's likeness to itself keeps the estimate from favouring a narrow flow.
   const Tensor among_generated =
       (gaussian_kernel(generated, generated).sum({1, 2}) - rows) / (rows * (rows - 1));

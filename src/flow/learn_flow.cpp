@@ -57,8 +57,9 @@ void fit_joint(const CausalFlow& flow, const Tensor& values, const Resamples& ro
   if (parameters.empty()) return;
   const Batches training({values}, rows.training, options.batch_size);
   const Batches held_out({values}, rows.held_out, options.batch_size);
+  const JointNoise noise(flow, options.batch_size, options.seed.child("draw"));
   const auto mmd = [&](const Batch& batch, Seed seed) {
-    return joint_mmd(flow, batch, options.batch_size, options.kernel_length, seed);
+    return joint_mmd(flow, batch, noise(seed), options.kernel_length);
   };
   const auto validation = [&] {
     Seed seed = options.seed.child("validation");  // The same noise at every check.

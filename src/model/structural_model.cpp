@@ -16,7 +16,7 @@ Tensor recompute(const StructuralModel& model, const Tensor& noise, Tensor value
       values[node].fill_(held.at(node));
     } else {
       values[node].copy_(
-          model.noise_to_value(node, parent_values(model.graph(), node, values), own_noise[node]));
+          model.noise_to_value(node, values_of(model.graph().parents(node), values), own_noise[node]));
     }
   }
   return values;
@@ -40,9 +40,9 @@ int64_t total_noise_width(const StructuralModel& model) {
   return std::reduce(widths.begin(), widths.end());
 }
 
-Tensor parent_values(const Dag& graph, int64_t node, const Tensor& values) {
+Tensor values_of(const Nodes& nodes, const Tensor& values) {
   std::vector<Tensor> columns;
-  for (const int64_t parent : graph.parents(node)) columns.push_back(values[parent]);
+  for (const int64_t node : nodes) columns.push_back(values[node]);
   return columns.empty() ? values.narrow(0, 0, 0) : at::stack(columns);
 }
 

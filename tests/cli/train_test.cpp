@@ -163,11 +163,5 @@ TEST(DamagedRun, IsRefusedByName) {
               testing::FieldsAre(2, "", HasSubstr("no such run")));
 }
 
-TEST(Device, CudaWithoutAGpuIsAClearError) {
-  if (at::hasCUDA() && at::getNumGPUs() > 0) GTEST_SKIP() << "there is a GPU";
-  EXPECT_THAT(icc(german({"--device", "cuda"})), testing::FieldsAre(2, "", HasSubstr("needs a GPU")));
-  EXPECT_THAT(icc({"--version"}).out, AllOf(HasSubstr("LibTorch 2."), HasSubstr("devices: cpu\n")));
-}
-
 }  // namespace
 }  // namespace icc::test

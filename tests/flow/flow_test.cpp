@@ -66,7 +66,7 @@ TEST_F(EveryKind, NoiseMovesOnlyItsDescendantsAndOrderedValuesMonotonically) {
 
 TEST_F(EveryKind, RecoveredNoiseIsUniformAndGivesTheValueBack) {
   for (int64_t node = 0; node < 6; ++node) {
-    const Tensor parents = parent_values(graph, node, values);
+    const Tensor parents = values_of(graph.parents(node), values);
     const Abduction own =
         model->value_to_noise(node, parents, values[node], uniforms({model->noise_width(node), 3000}, 3));
     // The lookup table may hand a very narrow cell to its neighbour.

@@ -49,8 +49,8 @@ using Interventions = std::map<int64_t, double>;
 std::vector<int64_t> noise_widths(const StructuralModel& model);
 int64_t total_noise_width(const StructuralModel& model);
 
-/// The parents' part of `values` [nodes, rows].
-Tensor parent_values(const Dag& graph, int64_t node, const Tensor& values);
+/// Some nodes' part of `values` [nodes, ...]. Unlike index_select, it sends no list to a GPU.
+Tensor values_of(const Nodes& nodes, const Tensor& values);
 
 /// From `noise` [total noise width, rows] to [nodes, rows].
 Tensor noise_to_values(const StructuralModel& model, const Tensor& noise, const Interventions& held = {});

@@ -1,5 +1,6 @@
-// CUDA against the CPU. These need LibTorch and GoogleTest alone, so scripts/gpu-test can build them.
+// The GPU against the CPU. These need LibTorch and GoogleTest alone, so scripts/gpu-test can build them.
 
+#include "device/simulated_gpu.hpp"
 #include "icc/attribution/estimate_icc.hpp"
 #include "icc/attribution/explain_rows.hpp"
 #include "icc/baselines/faithfulness.hpp"
@@ -23,12 +24,8 @@ NamedTensors moved(NamedTensors tensors, at::Device device) {
   return tensors;
 }
 
-class Cuda : public testing::Test {
+class OnGpu : public testing::Test {
  protected:
-  void SetUp() override {
-    if (!at::hasCUDA() || at::getNumGPUs() == 0) GTEST_SKIP() << "there is no GPU";
-  }
-
   /// A number, a category, a binary column, and a target.
   static Dataset rows() {
     const Tensor n = normals({4, 3000}, 1);
@@ -50,38 +47,45 @@ class Cuda : public testing::Test {
     return Mlp::load(data.select(inputs).variables, moved(mlp.save(), device));
   }
 
-  const at::Device gpu{at::kCUDA, 0};
+  const Gpu plugged_in;
+  const at::Device gpu = Gpu::device();
   const Dataset data = rows();
   const Names inputs{"a", "b", "c"};
   const Dag graph{{}, {{"a", "b"}, {"b", "c"}, {"a", "y"}, {"b", "y"}, {"c", "y"}}};
 };
 
-TEST_F(Cuda, GivesTheKnownAnswers) {
+TEST_F(OnGpu, RefusesATensorThatWasLeftOnTheCpu) {
+  EXPECT_ANY_THROW(data.values.to(gpu).index_select(0, index_tensor({1, 2})));
+  EXPECT_ANY_THROW(data.values.to(gpu).add(data.values));
+}
+
+TEST_F(OnGpu, GivesTheKnownAnswers) {
   for (const std::string name : {"chain", "orders", "ishigami", "synthetic", "asia"}) {
     const Case& known = cases().at(name);
     for (const auto aggregate : {Aggregate::shapley, Aggregate::topological}) {
-      const auto result = estimate_icc(known.predictor, known.model, {.aggregate = aggregate, .device = gpu});
+      const auto result = estimate_icc(known.predictor, known.model,
+                                       {.aggregate = aggregate, .budget = 2'500'000, .device = gpu});
       for (const auto& [variable, share] : known.shares(aggregate))
         EXPECT_NEAR(result[variable].value, share, 0.004) << name;
     }
   }
 }
 
-TEST_F(Cuda, TrainsAFlowUnderEitherLoss) {
+TEST_F(OnGpu, TrainsAFlowUnderEitherLoss) {
   for (const auto& [name, loss, tolerance] : {std::tuple{"counts", FlowLoss::conditional_mmd, 0.025},
                                               {"asia", FlowLoss::conditional_mmd, 0.025},
                                               {"chain", FlowLoss::joint_mmd, 0.06}}) {
     const Case& known = cases().at(name);
     const Ensemble flows = learn_flow(known.model.front()->graph(), draw_rows(known.model, 10'000, 1).to(gpu),
-                                      {.loss = loss, .max_steps = 800})
+                                      {.loss = loss, .members = 2, .max_steps = 400})
                                .members();
-    const auto result = estimate_icc(known.predictor, flows, {.device = gpu});
+    const auto result = estimate_icc(known.predictor, flows, {.budget = 600'000, .device = gpu});
     for (const auto& [variable, share] : known.shapley)
       EXPECT_NEAR(result[variable].value, share, tolerance) << name;
   }
 }
 
-TEST_F(Cuda, WhatEitherDeviceTrainsGivesTheSameResultsOnBoth) {
+TEST_F(OnGpu, WhatEitherDeviceTrainsGivesTheSameResultsOnBoth) {
   for (const at::Device trainer : {at::Device(at::kCPU), gpu}) {
     const NamedTensors flow = learn_flow(graph, data.to(trainer), {.members = 2, .max_steps = 200}).save();
     const Mlp trained = train_mlp(trainer);
@@ -92,8 +96,8 @@ TEST_F(Cuda, WhatEitherDeviceTrainsGivesTheSameResultsOnBoth) {
       const Effect effect =
           estimate_effects(mlp, flows, usual_contrasts(here.variables[0], here.values[0]), {.device = device})
               .front();
-      return at::cat({column({estimate_icc(mlp, flows, {.device = device})["b"].value, effect.indirect.value,
-                              score_predictor(mlp, {"y"}, here, here)[0].value})
+      return at::cat({column({estimate_icc(mlp, flows, {.budget = 600'000, .device = device})["b"].value,
+                              effect.indirect.value, score_predictor(mlp, {"y"}, here, here)[0].value})
                           .flatten(),
                       explain_rows(mlp, flows, here.slice(0, 5), {}).contributions.flatten().cpu(),
                       sample_rows(flows, 9000, 1, device).mean(1).cpu()});
@@ -104,7 +108,7 @@ TEST_F(Cuda, WhatEitherDeviceTrainsGivesTheSameResultsOnBoth) {
   }
 }
 
-TEST_F(Cuda, BaselinesAgreeWithTheCpu) {
+TEST_F(OnGpu, BaselinesAgreeWithTheCpu) {
   const Mlp trained = train_mlp(at::kCPU);
   const auto results = [&](at::Device device) {
     const Mlp mlp = copy_to(trained, device);
@@ -124,7 +128,46 @@ TEST_F(Cuda, BaselinesAgreeWithTheCpu) {
   EXPECT_NEAR(gap_on_gpu, gap_on_cpu, 0.02);
 }
 
-TEST_F(Cuda, GuidedTrialsAgreeWithTheCpu) {
+TEST_F(OnGpu, IsNeverWaitedForInsideAStep) {
+  if (!Gpu::is_simulated()) GTEST_SKIP() << "only the simulated GPU counts its waits";
+  const auto added_by_more = [](const std::function<void(int64_t)>& work) {
+    const auto waits = [&](int64_t amount) {
+      const int64_t before = Gpu::waits();
+      work(amount);
+      return Gpu::waits() - before;
+    };
+    EXPECT_GT(waits(1), 0);
+    return waits(3) - waits(1);
+  };
+  const Dataset here = data.to(gpu);
+  for (const auto loss : {FlowLoss::conditional_mmd, FlowLoss::joint_mmd}) {
+    EXPECT_EQ(added_by_more([&](int64_t steps) {
+                learn_flow(graph, here.slice(0, 500), {.loss = loss, .members = 2, .max_steps = steps});
+              }),
+              0);
+  }
+  EXPECT_EQ(added_by_more([&](int64_t steps) {
+              const MlpTask task(
+                  here, inputs, {"y"},
+                  {.hidden = {8}, .max_steps = steps, .guidance = Guidance{.by_input = {0, 0, 1}}});
+              task.train(task.untrained(1, 1), here, true, 2);
+            }),
+            0);
+
+  const Ensemble flows = learn_flow(graph, here, {.members = 1, .max_steps = 1}).members();
+  const Mlp mlp = copy_to(train_mlp(at::kCPU), gpu);
+  const Formula some({"c", "a"}, [](const Columns& x) { return x[0] + x[1]; });
+  for (const Predictor* predictor : std::array<const Predictor*, 2>{&mlp, &some}) {
+    const Players players(*flows.front(), *predictor);
+    const SobolSequence points(players.walk_dimensions(), 64, 1, gpu);
+    const int64_t before = Gpu::waits();
+    predict_along(WalkMaker(players, Aggregate::shapley, 1)(points.block(3)), players, *flows.front(),
+                  *predictor);
+    EXPECT_EQ(Gpu::waits(), before);
+  }
+}
+
+TEST_F(OnGpu, GuidedTrialsAgreeWithTheCpu) {
   const auto scores = [&](at::Device device) {
     const Split split(data.to(device));
     const Guidance guidance{.by_input = {0, 0, 1}};
