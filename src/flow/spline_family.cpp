@@ -25,12 +25,15 @@ Tensor segment_holding(const Tensor& probits) {
   return even.mul_(knots_per_unit).add_(middle_knot).clamp_(0, segments - 1).to(at::kLong);
 }
 
+/// Whether one value holds many of the rows, as zero often does.
+bool has_atom(const Support& support) { return support.frequencies.max().item<double>() > 0.05; }
+
 /// Lays the codes along a latent line, a cell each, and returns the [codes + 1] edges.
 Tensor cell_edges(const Support& support) {
   // A common value needs a wide cell, and normal scores give it one. Without any, the smooth warp is better.
-  const bool has_atoms = support.frequencies.max().item<double>() > 0.05;
-  const Tensor inner = has_atoms ? probit(support.frequencies.cumsum(0).slice(0, 0, -1).clamp(1e-9, 1 - 1e-9))
-                                 : midpoints(support.warp(support.values));
+  const Tensor inner = has_atom(support)
+                           ? probit(support.frequencies.cumsum(0).slice(0, 0, -1).clamp(1e-9, 1 - 1e-9))
+                           : midpoints(support.warp(support.values));
   return at::cat({inner.slice(0, 0, 1) - 1, inner, inner.slice(0, -1) + 1});
 }
 
@@ -49,6 +52,11 @@ class Spline final : public Family {
     edges_ = edges.to(floats);
     edges_[0].fill_(-1e6);
     edges_[-1].fill_(1e6);
+
+    const auto commonest = support.frequencies.argmax().item<int64_t>();
+    for (const int64_t code : {commonest, commonest + 1}) {
+      if (has_atom(support) && code > 0 && code < support.size()) atom_edges_.push_back(code);
+    }
 
     probits_ = knot_probits(floats);
     spacings_ = probits_.diff();
@@ -83,18 +91,22 @@ class Spline final : public Family {
 
   [[nodiscard]] Abduction code_to_noise(const Tensor& law, const Tensor& codes,
                                         const Tensor& uniforms) const override {
-    return noise_within(probability_below(law, codes, at::kDouble),
-                        probability_below(law, codes + 1, at::kDouble), uniforms);
+    const auto below = [&](const Tensor& code) {
+      return at::special_ndtr(probit_below(law, code).to(at::kDouble));
+    };
+    return noise_within(below(codes), below(codes + 1), uniforms);
   }
 
-  /// The CRPS is the integral of the pinball loss over the quantiles. An observation gives only its cell, so
-  /// it is dequantised by the law itself: each quantile exceeds it with the probability that the law gives
-  /// within the cell. The gradient then vanishes just when every cell has the right probability.
+  /// The CRPS sees only the knots, so it would leave an atom's probability free between two of them.
+  /// A Brier score at each edge of the atom pins it.
   [[nodiscard]] Tensor loss(const Tensor& law, const Tensor& codes) const override {
-    const Tensor below = probability_below(law.detach(), codes, at::kFloat);
-    const Tensor within = (probability_below(law.detach(), codes + 1, at::kFloat) - below).clamp_min_(1e-9);
-    const Tensor exceeds = (probabilities_ - below).div_(within).clamp_(0, 1);
-    return (law * exceeds.sub_(probabilities_).mul_(weights_.t())).sum(1);
+    Tensor total = crps(law, codes);
+    for (const int64_t edge : atom_edges_) {
+      const Tensor below =
+          at::special_ndtr(probit_below(law, at::full_like(codes, edge), /*narrowest=*/0.01));
+      total = total + (2 * (below.squeeze(1) - (codes < edge).to(at::kFloat)).square());
+    }
+    return total;
   }
 
   /// The CRPS of the generated values, which unlike `loss` cannot be lowered by moving within a cell.
@@ -108,6 +120,15 @@ class Spline final : public Family {
   }
 
  private:
+  /// The integral of the pinball loss over the quantiles. An observation gives only its cell, so
+  /// it is dequantised by the law itself: each quantile exceeds it with the probability that the law gives
+  /// within the cell. The gradient then vanishes just when every cell has the right probability.
+  [[nodiscard]] Tensor crps(const Tensor& law, const Tensor& codes) const {
+    const Tensor below = at::special_ndtr(probit_below(law.detach(), codes));
+    const Tensor within = (at::special_ndtr(probit_below(law.detach(), codes + 1)) - below).clamp_min_(1e-9);
+    const Tensor exceeds = (probabilities_ - below).div_(within).clamp_(0, 1);
+    return (law * exceeds.sub_(probabilities_).mul_(weights_.t())).sum(1);
+  }
   [[nodiscard]] Tensor noise_to_latent(const Tensor& law, const Tensor& noise) const {
     const Tensor probits = probit(noise).to(at::kFloat);
     const Tensor segment = segment_holding(probits);
@@ -120,19 +141,21 @@ class Spline final : public Family {
                    (latent - lookup_start_).div_(lookup_step_).clamp_(0, lookup_size - 1).to(at::kLong));
   }
 
-  /// P(code < `codes`), as [members, 1, rows].
-  [[nodiscard]] Tensor probability_below(const Tensor& law, const Tensor& codes, at::ScalarType type) const {
+  /// The probit of P(code < `codes`), as [members, 1, rows]. No segment counts as under `narrowest` wide,
+  /// which bounds the gradient.
+  [[nodiscard]] Tensor probit_below(const Tensor& law, const Tensor& codes, double narrowest = 1e-7) const {
     const Tensor edge = look_up(edges_, codes).unsqueeze(1);
     const Tensor segment =
-        (edge - law.slice(1, 1, -1)).sign_().relu_().sum(1, /*keepdim=*/true).to(at::kLong);
+        (edge - law.detach().slice(1, 1, -1)).sign_().relu_().sum(1, /*keepdim=*/true).to(at::kLong);
     const Tensor start = law.gather(1, segment);
-    const Tensor fraction = (edge - start) / (law.slice(1, 1).gather(1, segment) - start).clamp_min_(1e-7);
-    return at::special_ndtr(
-        look_up(probits_, segment).addcmul_(fraction, look_up(spacings_, segment)).to(type));
+    const Tensor fraction =
+        (edge - start) / (law.slice(1, 1).gather(1, segment) - start).clamp_min(narrowest);
+    return look_up(probits_, segment).addcmul_(fraction, look_up(spacings_, segment));
   }
 
   Tensor edges_;    // [codes + 1]; the outer cells are endless.
   Tensor centres_;  // [codes]
+  std::vector<int64_t> atom_edges_;
   Tensor lookup_;  // The code at each step along the latent line; a search would cost as much as the network.
   double lookup_start_;
   double lookup_step_;

@@ -138,6 +138,20 @@ TEST(Flow, TellsAnExactThresholdFromANoisyOne) {
   EXPECT_NEAR(own_share(8000, 0.03), 1 - (2 / std::numbers::pi * std::asin(1 / 1.0009)), 0.008);
 }
 
+// Amounts jump from zero at a probability that depends on the parent, wherever the spline's knots fall.
+TEST(Flow, LearnsHowOftenAnAmountIsZero) {
+  const Tensor u = SobolSequence(2, 32'768, 1).block(0);
+  const Tensor group = (u[0] * 6).floor();
+  const auto chance = [](const Tensor& x) { return 0.85 - (0.05 * x); };
+  const Dataset data{{{"a"}, {"b"}},
+                     at::stack({group, (group + probit(u[1])).exp() * (u[1] > chance(group))})};
+  const Ensemble flows = learn_flow(Dag({}, {{"a", "b"}}), data, {}).members();
+  for (const double held : {0, 1, 2, 3, 4, 5})
+    EXPECT_NEAR(mean_of(sample_rows(flows, 200'000, 2, at::kCPU, {{0, held}})[1] == 0),
+                chance(column({held})).item<double>(), 0.008)
+        << held;
+}
+
 TEST(Flow, TellsARandomManyLevelledParentFromARealOne) {
   const auto share_of_levels = [](int64_t rows, double effect) {
     const Tensor level = (uniforms({rows}, 1) * 200).floor();

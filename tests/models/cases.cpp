@@ -127,7 +127,6 @@ Case mixed() {
       {{"a", .246}, {"b", .523}, {"c", .109}, {"d", .122}, {"e", 0}}};
 }
 
-/// This and `clinic` played no part in choosing the flow's defaults.
 Case shop() {
   const auto visits = [](X x, U u) { return poisson(0.5 + (4 * x[0].square()), u); };
   const auto spend = [](X x, U u) { return x[0].sqrt() * (10 + (15 * x[1])) * (0.4 * probit(u)).exp(); };
@@ -140,6 +139,7 @@ Case shop() {
           {{"spend", "points", "returned"}, [](X x) { return x[0].log1p() + (0.02 * x[1]) - (1.2 * x[2]); }}};
 }
 
+/// This played no part in choosing the flow's defaults.
 Case clinic() {
   const auto laplace = [](U u) { return (u - 0.5).sign() * -(1 - (2 * (u - 0.5).abs())).log(); };
   const auto stage = [](X x, U u) {
