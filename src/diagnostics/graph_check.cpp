@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "icc/tensor/dense.hpp"
 #include "icc/tensor/parallel.hpp"
 #include "icc/tensor/random.hpp"
 
@@ -56,66 +57,113 @@ Tensor parent_basis(const std::vector<Tensor>& parents, const Tensor& parent_val
   return (eigenvectors / eigenvalues.abs().sqrt()).index_select(1, kept).t().mm(basis).to(at::kFloat);
 }
 
-/// One violation, with its p not yet corrected for the other pairs, for each earlier non-parent of `node`.
+/// Between each of their functions and each of mine, as [theirs, mine].
+struct Dependence {
+  Tensor z;
+  Tensor strength;
+};
+
+/// [first, second]: the sums over rows of their products.
+Tensor inner_products(const Tensor& first, const Tensor& second) {
+  return dense(first.unsqueeze(0), second.t().unsqueeze(0))[0];
+}
+
+/// What the orthonormal `basis` leaves of `functions`.
+Tensor residuals(const Tensor& functions, const Tensor& basis) {
+  return dense(inner_products(functions, basis).neg_().unsqueeze(0), basis.unsqueeze(0), functions)[0];
+}
+
+/// Both sides are residuals, with `freedom` degrees of freedom.
+Dependence measure_dependence(const Tensor& theirs, const Tensor& mine, int64_t freedom) {
+  const int64_t rows = mine.size(1);
+  const Tensor their_squares = theirs * theirs;
+  const Tensor my_squares = mine * mine;
+  const Tensor covariance = (inner_products(theirs, mine) / rows).abs_();
+  const Tensor variances = their_squares.mean(1).outer(my_squares.mean(1));
+  // Two rare events that never meet have a tiny observed variance, so take the larger of that and what
+  // independence implies. The slack allows for what no finite basis can regress away.
+  const Tensor spread = (inner_products(their_squares, my_squares) / rows).maximum(variances) / freedom;
+  constexpr double slack = 0.002;
+  return {covariance / (spread + (slack * slack)).sqrt(), covariance / (variances + 1e-20).sqrt()};
+}
+
+/// Every variable's test functions, one after another.
+class Functions {
+ public:
+  Functions(const Dataset& data, int threads) {
+    std::vector<Tensor> own(data.variables.size());
+    parallel_for(std::ssize(own), threads,
+                 [&](int64_t node) { own[node] = test_functions(data.variables[node], data.values[node]); });
+    for (const Tensor& functions : own) starts_.push_back(starts_.back() + functions.size(0));
+    all_ = at::cat(own);
+  }
+
+  [[nodiscard]] Tensor before(int64_t node) const { return all_.slice(0, 0, starts_[node]); }
+  [[nodiscard]] Tensor of(int64_t node) const { return part_for(node, all_); }
+  /// From a tensor with an entry for each function.
+  [[nodiscard]] Tensor part_for(int64_t node, const Tensor& by_function) const {
+    return by_function.slice(0, starts_[node], starts_[node + 1]);
+  }
+
+ private:
+  std::vector<int64_t> starts_{0};
+  Tensor all_;
+};
+
+/// The earlier non-parents that `node` depends on at the `level` for one pair. No p is yet corrected for the
+/// other pairs.
 std::vector<Violation> test_node(const Dag& graph, int64_t node, const Tensor& values,
-                                 const std::vector<Tensor>& functions) {
+                                 const Functions& functions, double level) {
   const Nodes& given = graph.parents(node);
   if (std::ssize(given) == node) return {};
   std::vector<Tensor> parents;
-  for (const int64_t parent : given) parents.push_back(functions[parent]);
+  for (const int64_t parent : given) parents.push_back(functions.of(parent));
   const Tensor basis = parent_basis(parents, values.index_select(0, index_tensor(given)), Seed().child(node));
-  const auto residual = [&](const Tensor& of) { return at::addmm(of, of.mm(basis.t()), basis, 1, -1); };
+  const int64_t freedom = std::max<int64_t>(1, basis.size(1) - basis.size(0));
 
   // A cause may act only together with a parent, as in an exclusive or, so weight by each parent too.
-  std::vector<Tensor> own{residual(functions[node])};
+  std::vector<Tensor> own{residuals(functions.of(node), basis)};
   for (const auto& parent : parents) own.push_back(own.front()[0] * parent.slice(0, 0, 1));
   const Tensor mine = at::cat(own);
-  const Tensor my_squares = mine * mine;
 
-  Nodes others;
+  std::vector<Tensor> z_parts;
+  std::vector<Tensor> strength_parts;
+  for (const Tensor& some : functions.before(node).split(128)) {
+    const Dependence part = measure_dependence(residuals(some, basis), mine, freedom);
+    z_parts.push_back(part.z);
+    strength_parts.push_back(part.strength);
+  }
+  const Dependence all{at::cat(z_parts), at::cat(strength_parts)};
+
+  std::vector<Violation> violations;
   for (int64_t other = 0; other < node; ++other) {
-    if (!std::ranges::binary_search(given, other)) others.push_back(other);
+    if (std::ranges::binary_search(given, other)) continue;
+    const Tensor z = functions.part_for(other, all.z);
+    const double p = std::erfc(z.max().item<double>() / std::numbers::sqrt2) * static_cast<double>(z.numel());
+    if (p >= level) continue;
+    const auto strength = functions.part_for(other, all.strength).take(z.argmax()).item<double>();
+    violations.push_back({graph.name(other), graph.name(node), graph.names(given), p, strength});
   }
-  const int64_t rows = values.size(1);
-  const int64_t freedom = std::max<int64_t>(1, rows - basis.size(0));
-  std::vector<Violation> tests;
-  for (const int64_t other : others) {
-    const Tensor theirs = residual(functions[other]);
-    const Tensor their_squares = theirs * theirs;
-    const Tensor covariance = (theirs.mm(mine.t()) / rows).abs_();
-    const Tensor variances = their_squares.mean(1).outer(my_squares.mean(1));
-    // Two rare events that never meet have a tiny observed variance, so take the larger of that and what
-    // independence implies. The last term allows for what no finite basis can regress away.
-    constexpr double slack = 0.002;
-    const Tensor z =
-        covariance /
-        (((their_squares.mm(my_squares.t()) / rows).maximum(variances) / freedom) + (slack * slack)).sqrt();
-    const Tensor best = z.argmax();
-    const double p =
-        std::erfc(z.take(best).item<double>() / std::numbers::sqrt2) * static_cast<double>(z.numel());
-    const auto strength = (covariance.take(best) / (variances.take(best) + 1e-20).sqrt()).item<double>();
-    tests.push_back({graph.name(other), graph.name(node), graph.names(given), p, strength});
-  }
-  return tests;
+  return violations;
 }
 
 }  // namespace
 
 GraphCheck check_graph(const Dag& graph, const Dataset& data, const GraphCheckOptions& options) {
   const Dataset sample = data.slice(0, options.most_rows).select(graph.names()).to(at::kCPU);
-  std::vector<Tensor> functions(graph.size());
+  const int64_t pairs = (graph.size() * (graph.size() - 1) / 2) - std::ssize(graph.edges());
+  const Functions functions(sample, options.threads);
+  std::vector<std::vector<Violation>> found(graph.size());
   parallel_for(graph.size(), options.threads, [&](int64_t node) {
-    functions[node] = test_functions(sample.variables[node], sample.values[node]);
+    const at::NoGradGuard no_grad;
+    found[node] =
+        test_node(graph, node, sample.values, functions, options.level / static_cast<double>(pairs));
   });
-  std::vector<std::vector<Violation>> tests(graph.size());
-  parallel_for(graph.size(), options.threads,
-               [&](int64_t node) { tests[node] = test_node(graph, node, sample.values, functions); });
 
-  GraphCheck check{.pairs = 0, .rows = sample.rows(), .violations = {}};
-  for (const auto& of_node : tests) check.pairs += std::ssize(of_node);
-  for (auto& test : tests | std::views::join) {
-    test.p *= static_cast<double>(check.pairs);
-    if (test.p < options.level) check.violations.push_back(test);
+  GraphCheck check{.pairs = pairs, .rows = sample.rows(), .violations = {}};
+  for (auto& violation : found | std::views::join) {
+    violation.p *= static_cast<double>(pairs);
+    check.violations.push_back(violation);
   }
   std::ranges::stable_sort(check.violations, std::greater{}, &Violation::strength);
   return check;
