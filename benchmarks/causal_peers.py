@@ -39,6 +39,7 @@ def against_dowhy(folder: Path) -> None:
         shipped(folder, "asia"),
         random_model(folder, 10, 10_000, linear=True),
         random_model(folder, 10, 10_000),
+        random_model(folder, 30, 10_000, linear=True),
     ]:
         table = pd.read_csv(case.data)
         if case.truth:

@@ -21,17 +21,17 @@ def public_cases(folder: Path, data: Path) -> Iterator[Case]:
         yield bayesian_network(folder, data / f"{name}.bif", target, 10_000)
 
 
-def time_commands(folder: Path, case: Case, commands: list[str], *options: str) -> None:
+def time_commands(folder: Path, case: Case) -> None:
     run = folder / "run"
-    results = [icc("train", *case.arguments(), *options, "--out", run, "--force")]
-    results += [icc(command, "--model", run) for command in commands]
+    results = [icc("train", *case.arguments(), "--out", run, "--force")]
+    results += [icc(command, "--model", run) for command in COMMANDS]
     cells = [f"{result.seconds:.1f} ({result.megabytes:.0f})" for result in results]
     note = "" if results[1].document["shapley"]["converged"] else "stopped at its budget"
     if truth := case.truth:
         note += (
             f" summed error {sum(abs(share - truth[name]) for name, share in shares(results[1]).items()):.3f}"
         )
-    print_row(case.name, *cells, *[""] * (len(COMMANDS) - len(commands)), note)
+    print_row(case.name, *cells, note)
 
 
 def print_header() -> None:
@@ -41,15 +41,15 @@ def print_header() -> None:
 def small_tables(folder: Path, data: Path | None) -> None:
     print_header()
     for name in ("asia", "synthetic", "german"):
-        time_commands(folder, shipped(folder, name), COMMANDS)
+        time_commands(folder, shipped(folder, name))
     for case in public_cases(folder, data) if data else []:
-        time_commands(folder, case, COMMANDS)
+        time_commands(folder, case)
 
 
 def many_rows(folder: Path) -> None:
     print_header()
-    for rows in (1000, 100_000, 1_000_000):
-        time_commands(folder, random_model(folder, 10, rows), COMMANDS)
+    for rows in (1000, 10_000, 100_000, 1_000_000):
+        time_commands(folder, random_model(folder, 10, rows))
     for tolerance in ("0.01", "0.0003"):
         result = icc("explain", "--model", folder / "run", "--aggregate", "shapley", "--tolerance", tolerance)
         print_row(f"tolerance {tolerance}", "", f"{result.seconds:.1f} ({result.megabytes:.0f})")
@@ -57,9 +57,9 @@ def many_rows(folder: Path) -> None:
 
 def many_variables(folder: Path) -> None:
     print_header()
-    time_commands(folder, random_model(folder, 50, 100_000), COMMANDS)
-    time_commands(folder, random_model(folder, 200, 1000), COMMANDS[:1])
-    time_commands(folder, random_model(folder, 200, 100_000, linear=True), COMMANDS)
+    for variables, rows in [(50, 1000), (50, 100_000), (50, 1_000_000), (200, 1000), (200, 100_000)]:
+        time_commands(folder, random_model(folder, variables, rows))
+    time_commands(folder, random_model(folder, 200, 100_000, linear=True))
 
 
 def onnx_forest(folder: Path) -> None:

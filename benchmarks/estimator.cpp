@@ -5,6 +5,7 @@
 #include <chrono>
 #include <format>
 #include <iostream>
+#include <thread>
 
 #include "icc/attribution/estimate_icc.hpp"
 #include "icc/core/memory.hpp"
@@ -51,6 +52,16 @@ double calls_per_second(at::Device device, int64_t calls, const std::function<Te
   return static_cast<double>(calls) / seconds([&] { parallel_for(calls, device.is_cpu() ? 0 : 1, call); });
 }
 
+/// The GFLOP/s of each core while all of them square large matrices.
+double product_rate(const std::function<Tensor(const Tensor&)>& square) {
+  constexpr int64_t size = 2048;
+  const Tensor matrix = normals({1, size, size}, 1).to(at::kFloat);
+  const int64_t calls = 4L * std::thread::hardware_concurrency();
+  std::atomic<double> spent = 0;
+  parallel_for(calls, 0, [&](int64_t) { spent += seconds([&] { square(matrix); }); });
+  return 2 * std::pow(size, 3) * static_cast<double>(calls) / spent / 1e9;
+}
+
 /// Counts the time spent inside a predictor.
 class Timed final : public Predictor {
  public:
@@ -93,8 +104,13 @@ void print_speed(int64_t variables, at::Device device) {
       usual * bare / static_cast<double>(result.evaluations));
   if (device.is_cpu()) {
     const double flops = 2.0 * 256 * static_cast<double>(variables + 256 + 1);
-    std::cout << std::format("  the MLP ran at {:.0f} GFLOP/s a core inside it\n",
-                             timed.rows * flops / timed.spent / 1e9);
+    const double rate = timed.rows * flops / timed.spent / 1e9;
+    const double onednn = product_rate([](const Tensor& matrix) { return dense(matrix, matrix); });
+    const double libtorch = product_rate([](const Tensor& matrix) { return matrix.bmm(matrix); });
+    std::cout << std::format(
+        "  the MLP ran at {:.0f} GFLOP/s a core inside it: {:.0f}% of a large product's {:.0f} in oneDNN, "
+        "and {:.0f}% of LibTorch's {:.0f}\n",
+        rate, 100 * rate / onednn, onednn, 100 * rate / libtorch, libtorch);
   } else {
     const double fine = seconds([&] {
       result = estimate_icc(mlp, flows, {.tolerance = 0, .budget = 100'000'000, .device = device});
@@ -115,9 +131,6 @@ int main(int count, char** words) try {
   if (device.is_cpu()) {
     print_efficiency("synthetic");
     print_efficiency("asia");
-    const Tensor matrix = normals({2048, 2048}, 1).to(at::kFloat);
-    std::cout << std::format("a large matrix product: {:.0f} GFLOP/s a core\n",
-                             2 * std::pow(2048, 3) / seconds([&] { matrix.mm(matrix); }) / 1e9);
   }
   for (const int64_t variables : {10, 50}) print_speed(variables, device);
 } catch (const std::exception& error) {

@@ -62,7 +62,7 @@ class Baselines {
     return pool(attributions, session_->settings.choice<Pooling>("pool"));
   }
 
- private:
+  /// The rows that SHAP takes absent inputs from.
   [[nodiscard]] Tensor background() const {
     const Tensor& reference = subject_.reference().values;
     if (session_->settings["shap-background"] == "minimum") return reference.amin(1, /*keepdim=*/true);
@@ -71,6 +71,7 @@ class Baselines {
         session_->settings.get<int64_t>("shap-rows", std::clamp<int64_t>(4000 / subject_.inputs(), 8, 64)));
   }
 
+ private:
   [[nodiscard]] RowLoss row_loss() const {
     const Run& run = session_->run;
     if (session_->settings["pfi"] == "change" || !run.has_target()) {
@@ -173,6 +174,7 @@ Result compare_methods(const Session& session, const Json& explanation) {
   Json sample = rate_rankings(session, baselines.subject(), rankings, 3'000'000, warnings);
   const Json methods = sample["methods"];
   sample.erase("methods");
+  if (position_of(wanted, "shap")) sample["shap_rows"] = baselines.background().size(1);
   Names variables;
   for (const auto& [name, score] : rankings.front().scores.items()) variables.push_back(name);
   std::ranges::stable_sort(variables, std::greater{}, [&](const auto& name) {

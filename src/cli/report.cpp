@@ -3,6 +3,7 @@
 #include "icc/cli/analyses.hpp"
 #include "icc/cli/commands.hpp"
 #include "icc/report/page.hpp"
+#include "icc/report/views.hpp"
 
 namespace icc {
 namespace {
@@ -42,7 +43,10 @@ void make_report(const Settings& settings) {
 
   Json document = session.document();
   document.update({{"warnings", warnings}, {"finding", headline(findings)}, {"report", page.string()}});
-  print_result(settings, document, {{.title = headline(findings), .notes = {"Wrote " + page.string()}}});
+  Names notes = explain_budgets(findings.explain);
+  notes.insert(notes.end(), {effects_budget(findings.effects), compare_budget(findings.compare),
+                             "Wrote " + page.string()});
+  print_result(settings, document, {{.title = headline(findings), .notes = notes}});
 }
 
 }  // namespace

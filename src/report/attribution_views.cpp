@@ -89,17 +89,36 @@ std::string contrast_label(const Json& effect) {
   return std::format("{}: {} → {}", text(effect["feature"]), end("from"), end("to"));
 }
 
+Names explain_budgets(const Json& document) {
+  Names lines;
+  for (const auto& aggregate : aggregates_in(document)) {
+    const Json& result = document[aggregate];
+    lines.push_back(std::format("{}: standard errors up to {:.2g} from {} predictions{}.", aggregate,
+                                result["precision"].get<double>(), with_commas(result["evaluations"]),
+                                result["converged"] == true ? "" : ", where the budget ran out"));
+  }
+  return lines;
+}
+
+std::string effects_budget(const Json& document) {
+  return std::format("Each effect is a mean over {} draws.", with_commas(document["draws"]));
+}
+
+std::string compare_budget(const Json& document) {
+  const Json& sample = document["sample"];
+  return std::format("The other methods ran on {} test rows{}; PGI and PGU took {} draws for each.",
+                     with_commas(sample["rows"]),
+                     sample.contains("shap_rows")
+                         ? std::format(", SHAP against a background of {}", with_commas(sample["shap_rows"]))
+                         : "",
+                     with_commas(sample["draws"]));
+}
+
 Sheets view_explain(const Json& document) {
   Sheets sheets{
       share_sheet(document, "features", "Shares of the variance of " + text(document["output"]), "variable")};
   sheets[0].notes.push_back(interval_note(document));
-  for (const auto& aggregate : aggregates_in(document)) {
-    const Json& result = document[aggregate];
-    sheets[0].notes.push_back(std::format("{}: standard errors up to {:.2g} from {} predictions{}.",
-                                          aggregate, result["precision"].get<double>(),
-                                          with_commas(result["evaluations"]),
-                                          result["converged"] == true ? "" : ", where the budget ran out"));
-  }
+  std::ranges::copy(explain_budgets(document), std::back_inserter(sheets[0].notes));
   if (Sheet groups = share_sheet(document, "groups", "Groups", "group"); !groups.rows.empty())
     sheets.push_back(groups);
   if (document.contains("faithfulness"))
@@ -173,7 +192,7 @@ Sheets view_effects(const Json& document) {
   sheets.back().notes = {
       "Direct: the variable moves and its effects stay. Indirect: only its effects move. Interaction: the "
       "rest of the total.",
-      interval_note(document)};
+      interval_note(document), effects_budget(document)};
   return sheets;
 }
 
@@ -190,6 +209,7 @@ Sheets view_compare(const Json& document) {
       "ICC shares out variance, a squared scale; the other methods share out absolute attributions, pooled "
       "by the " +
       text(document["pooling"]) + "."};
+  scores.notes.push_back(compare_budget(document));
   if (!document["skipped"].empty())
     scores.notes.push_back(
         "Skipped, because the model has no gradients or layers to read: " + join(document["skipped"]) + ".");

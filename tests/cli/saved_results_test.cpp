@@ -42,6 +42,14 @@ TEST_F(SavedResults, NeverGiveAReportTwoSetsOfShares) {
               AllOf(Not(HasSubstr("used up their budget")), HasSubstr("Running shap")));
 }
 
+TEST_F(SavedResults, HaveTheirBudgetsPrintedByTheReport) {
+  on_run({"effects", "--draws", "2048"});
+  on_run({"compare", "--sample", "12", "--shap-rows", "5", "--noise-draws", "7"});
+  EXPECT_THAT(on_run({"report"}).out,
+              AllOf(HasSubstr("over 2,048 draws"),
+                    HasSubstr("on 12 test rows, SHAP against a background of 5; PGI and PGU took 7 draws")));
+}
+
 TEST(MergeWarnings, KeepsOnlyTheLaterVerdicts) {
   EXPECT_THAT(merge_warnings({"left out 3 rows", "the flow fits poorly: age", "both"}, {"both", "new"}),
               ElementsAre("left out 3 rows", "both", "new"));

@@ -18,7 +18,7 @@ History train_with_history(const MlpTask& task, const Network& network, const Da
                            const Dataset* shifted, bool guided, Seed seed, const Progress& progress = {});
 
 struct TrialArm {
-  History history;    ///< A trial that stops early repeats its last epoch.
+  History history;    ///< A stack of trials that stops early repeats its last epoch.
   Tensor validation;  ///< [trials]: the final scores.
   Tensor shifted;
   Tensor
@@ -41,7 +41,7 @@ struct TrialOptions {
 };
 
 /// Trains pairs of plain and guided networks from the same weights on the same batches. As many as fit a
-/// core's cache train as one stack.
+/// core's cache train as one stack, which early stopping ends as a whole.
 Trials run_trials(const MlpTask& task, const Dataset& validation, const Dataset& shifted,
                   const TrialOptions& options, const Progress& progress = {});
 

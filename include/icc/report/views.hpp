@@ -22,4 +22,9 @@ std::vector<size_t> by_falling_share(const Json& features);
 /// Such as "sex: male → female".
 std::string contrast_label(const Json& effect);
 
+/// What each command spent, which by default follows the size of the problem.
+Names explain_budgets(const Json& document);
+std::string effects_budget(const Json& document);
+std::string compare_budget(const Json& document);
+
 }  // namespace icc
