@@ -54,6 +54,7 @@ Layout assign_slots(const Dag& graph) {
     }
   }
   for (size_t slot = 0; slot < slots.size(); ++slot) {
+    if (slots[slot].neighbours.empty()) continue;
     layout.layers.resize(std::max(layout.layers.size(), slots[slot].layer + 1));
     layout.layers[slots[slot].layer].push_back(slot);
   }
@@ -66,7 +67,7 @@ void place_slots(Layout& layout) {
   const auto mean_neighbour = [&](size_t slot) {
     double sum = 0;
     for (const size_t neighbour : slots[slot].neighbours) sum += slots[neighbour].y;
-    return slots[slot].neighbours.empty() ? 1e9 : sum / static_cast<double>(slots[slot].neighbours.size());
+    return sum / static_cast<double>(slots[slot].neighbours.size());
   };
   for (int pass = 0; pass < 12; ++pass) {
     for (auto& layer : layout.layers) {
@@ -81,24 +82,41 @@ void place_slots(Layout& layout) {
   }
 }
 
+/// Nodes with no edge stand in rows below the rest, where they stretch no layer.
+void place_lone_nodes(Layout& layout) {
+  const size_t columns = std::max<size_t>(layout.layers.size(), 5);
+  double y = 0;
+  for (const auto& slot : layout.slots) y = std::max(y, slot.y + (slot.height / 2));
+  for (size_t placed = 0; auto& slot : layout.slots) {
+    if (!slot.neighbours.empty()) continue;
+    slot.layer = placed++ % columns;
+    if (slot.layer == 0) y += slot.height;
+    slot.y = y - (slot.height / 2);
+  }
+}
+
 }  // namespace
 
 Svg draw_graph(const Dag& graph, const std::map<std::string, double>& shares) {
   Layout layout = assign_slots(graph);
   place_slots(layout);
+  place_lone_nodes(layout);
   double width = 44;
   for (const auto& name : graph.names()) width = std::max(width, text_width(name) + 10);
   width = std::min(width, layout.layers.size() > 5 ? 104.0 : 150.0);
   const double pitch = width + 44;
-  double half_height = 0;
-  for (const auto& slot : layout.slots)
-    half_height = std::max(half_height, std::abs(slot.y) + (slot.height / 2));
+  double top = HUGE_VAL;
+  double bottom = -HUGE_VAL;
+  for (const auto& slot : layout.slots) {
+    top = std::min(top, slot.y - (slot.height / 2));
+    bottom = std::max(bottom, slot.y + (slot.height / 2));
+  }
+  const size_t last_layer = std::ranges::max(layout.slots, {}, &Slot::layer).layer;
   const auto left = [&](size_t slot) {
-    return Point{4 + (pitch * static_cast<double>(layout.slots[slot].layer)),
-                 half_height + layout.slots[slot].y};
+    return Point{4 + (pitch * static_cast<double>(layout.slots[slot].layer)), layout.slots[slot].y - top};
   };
 
-  Svg svg((pitch * static_cast<double>(layout.layers.size() - 1)) + width + 8, 2 * half_height);
+  Svg svg((pitch * static_cast<double>(last_layer)) + width + 8, bottom - top);
   for (const auto& route : layout.routes) {
     Points points;
     for (const size_t slot : route)
