@@ -1,13 +1,9 @@
 #include "icc/io/file.hpp"
 
-#include <arrow/util/utf8.h>
-#include <iconv.h>
 #include <openssl/evp.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include <array>
-#include <bit>
 #include <format>
 #include <fstream>
 #include <memory>
@@ -18,6 +14,7 @@
 #include "icc/core/error.hpp"
 #include "icc/core/limits.hpp"
 #include "icc/core/text.hpp"
+#include "icc/io/unicode.hpp"
 
 namespace icc {
 namespace {
@@ -34,15 +31,6 @@ std::string sha256_of_stream(Stream stream) {
   std::string hex;
   for (const auto byte : digest) hex += std::format("{:02x}", byte);
   return hex;
-}
-
-std::string mapped(std::string_view text, unsigned options) {
-  const std::vector<utf8proc_uint8_t> bytes(text.begin(), text.end());
-  utf8proc_uint8_t* result = nullptr;
-  const auto size = utf8proc_map(bytes.data(), std::ssize(bytes), &result,
-                                 static_cast<utf8proc_option_t>(options | UTF8PROC_COMPOSE));
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(result, std::free);
-  return size < 0 ? std::string(text) : std::string(result, std::next(result, size));
 }
 
 }  // namespace
@@ -95,42 +83,6 @@ std::string sha256(std::string_view bytes) {
 
 std::string sha256_of_file(const Path& path) {
   return sha256_of_stream(std::ifstream(path, std::ios::binary));
-}
-
-bool is_utf8(std::string_view bytes) {
-  arrow::util::InitializeUTF8();
-  return arrow::util::ValidateUTF8(bytes) && bytes.find('\0') == std::string_view::npos;
-}
-
-std::string to_utf8(std::string_view bytes, const std::string& encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (std::bit_cast<intptr_t>(converter) == -1) {
-    throw InputError(std::format("'{}' is not a known encoding", encoding),
-                     "try windows-1252, latin1 or utf-16");
-  }
-  std::string source(bytes);
-  std::string text(3 * source.size(), '\0');
-  char* from = source.data();
-  char* to = text.data();
-  size_t unread = source.size();
-  size_t room = text.size();
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread > 0)
-    throw InputError(std::format("byte {} is not {} text", source.size() - unread + 1, encoding));
-  text.resize(text.size() - room);
-  return text;
-}
-
-std::string composed(std::string_view text) { return mapped(text, UTF8PROC_STABLE); }
-
-std::string folded(std::string_view text) {
-  return mapped(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK | UTF8PROC_IGNORE);
-}
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  constexpr std::string_view mark = "\xef\xbb\xbf";
-  return text.starts_with(mark) ? text.substr(mark.size()) : text;
 }
 
 }  // namespace icc

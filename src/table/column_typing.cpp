@@ -9,6 +9,7 @@
 
 #include "icc/core/error.hpp"
 #include "icc/core/limits.hpp"
+#include "icc/io/unicode.hpp"
 #include "icc/table/numbers.hpp"
 
 namespace icc {

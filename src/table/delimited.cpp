@@ -2,12 +2,13 @@
 #include <arrow/csv/reader.h>
 #include <arrow/io/compressed.h>
 #include <arrow/io/file.h>
-#include <arrow/io/memory.h>
+#include <arrow/io/transform.h>
 #include <arrow/memory_pool.h>
 #include <arrow/table.h>
 #include <arrow/util/compression.h>
 
 #include "icc/io/record.hpp"
+#include "icc/io/unicode.hpp"
 #include "icc/table/formats.hpp"
 #include "icc/table/record_checker.hpp"
 
@@ -33,9 +34,11 @@ Stream open(const TableFile& file, size_t offset) {
     stream = checked(arrow::io::CompressedInputStream::Make(gzip.get(), stream), file.path);
   }
   if (!file.encoding.empty()) {
-    std::string bytes;
-    for_each_block(stream, file.path, [&](std::string_view block) { bytes += block; });
-    stream = arrow::io::BufferReader::FromString(to_utf8(bytes, file.encoding));
+    auto convert = [to_utf8 =
+                        Utf8Converter(file.encoding)](const std::shared_ptr<arrow::Buffer>& block) mutable {
+      return arrow::Result(arrow::Buffer::FromString(to_utf8(std::string_view(*block))));
+    };
+    stream = std::make_shared<arrow::io::TransformInputStream>(stream, convert);
   }
   check(stream->Advance(static_cast<int64_t>(offset)), file.path);
   return stream;

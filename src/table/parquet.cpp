@@ -6,6 +6,7 @@
 
 #include <numeric>
 
+#include "icc/io/unicode.hpp"
 #include "icc/table/formats.hpp"
 
 namespace icc {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "icc/core/memory.hpp"
+#include "icc/io/unicode.hpp"
 #include "icc/table/numbers.hpp"
 
 namespace icc {

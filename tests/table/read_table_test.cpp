@@ -4,6 +4,7 @@
 #include <arrow/io/file.h>
 #include <arrow/util/compression.h>
 
+#include "icc/io/unicode.hpp"
 #include "icc/table/numbers.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
@@ -64,6 +65,20 @@ TEST(ReadTable, ReadsGzipParquetAndOtherEncodings) {
   const std::string latin = scratch_file("latin.csv", "x,y\n1,caf\xe9\n");
   EXPECT_THAT(read_table({latin, "windows-1252"}, {{"y"}}).columns[0].variable.levels, ElementsAre("café"));
   EXPECT_THAT(refusal([&] { read_table({latin}, {{"y"}}); }), HasSubstr("--encoding"));
+  EXPECT_THAT(refusal([&] { read_table({latin, "ascii"}, {{"y"}}); }), HasSubstr("byte 10 is not ascii"));
+}
+
+TEST(Utf8Converter, JoinsACharacterThatABlockCutsInTwo) {
+  const std::string utf16("a\0\xe9\0\x3d\xd8\x00\xde", 8);
+  for (size_t cut = 1; cut < utf16.size(); ++cut) {
+    Utf8Converter convert("utf-16le");
+    std::string text = convert(utf16.substr(0, cut));
+    text += convert(utf16.substr(cut));
+    EXPECT_EQ(text + convert(""), "aé\U0001F600");
+  }
+  Utf8Converter unfinished("utf-16le");
+  unfinished(utf16.substr(0, 7));
+  EXPECT_THAT(refusal([&] { unfinished(""); }), HasSubstr("byte 5"));
 }
 
 TEST(ReadTable, LeavesOutRowsWithAMissingNumberOrTargetAndCountsThem) {

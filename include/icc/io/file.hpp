@@ -24,13 +24,4 @@ void write_file(const Path& path, std::string_view content);
 std::string sha256(std::string_view bytes);
 std::string sha256_of_file(const Path& path);
 
-bool is_utf8(std::string_view bytes);
-std::string to_utf8(std::string_view bytes, const std::string& encoding);
-/// Unicode's composed form (NFC), so that an accent is the same however it was typed. Other bytes pass as
-/// they are.
-std::string composed(std::string_view text);
-/// Without case, accents or the difference between wide and narrow letters.
-std::string folded(std::string_view text);
-std::string_view without_byte_order_mark(std::string_view text);
-
 }  // namespace icc
