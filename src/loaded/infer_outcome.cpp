@@ -117,7 +117,7 @@ void verify_predictions(const Predictor& model, const Outcome& outcome, const Da
   const Tensor raw = predict_rows(model, sample);
   Tensor ours = outcome.is_classifier() ? outcome.probabilities(raw) : raw;
   if (outcome.link == Link::logit) ours = at::cat({ours, raw});
-  // Room for a column saved with three decimals, and for a tree whose threshold moved in single precision.
+  // Room for a column saved with three decimals.
   const double tolerance =
       outcome.is_classifier() ? 1e-3 : (1e-2 * given.std() + 1e-6 * given.abs().max()).item<double>();
   Tensor differs = (ours - given).abs() > tolerance;
@@ -129,15 +129,18 @@ void verify_predictions(const Predictor& model, const Outcome& outcome, const Da
   if (holds_labels) differs = labels != outcome.probabilities(raw).argmax(0);
 
   const auto count = differs.sum().item<int64_t>();
-  if (count * 200 <= sample.rows()) return;
+  // Single precision moves a tree's thresholds, which shifts a few rows far, or in a forest many a little.
+  const bool close =
+      !holds_labels && ((ours[closest] - given).square().mean().sqrt() < 0.03 * given.std()).item<bool>();
+  if (count * 200 <= sample.rows() || close) return;
   const auto row = differs.nonzero()[0].item<int64_t>();
   const std::string predicted =
       holds_labels ? outcome.classes[outcome.probabilities(raw).argmax(0)[row].item<int64_t>()]
                    : std::format("{:.6g}", ours[closest][row].item<double>());
   throw InputError(
-      std::format("the model disagrees with '{}' on {} of {} rows; on row {} it gives {}, not {}", column,
-                  with_commas(count), with_commas(sample.rows()), rows[row].item<int64_t>(), predicted,
-                  variable.spell(given[row].item<double>())),
+      std::format("the model disagrees with '{}' on {} of {} rows tried; on row {} it gives {}, not {}",
+                  column, with_commas(count), with_commas(sample.rows()), rows[row].item<int64_t>(),
+                  predicted, variable.spell(given[row].item<double>())),
       "check the order of --inputs and that the export includes the preprocessing; if the model gives "
       "logits, say --model-output logit");
 }

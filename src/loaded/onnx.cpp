@@ -51,6 +51,14 @@ class OnnxModel final : public LoadedModel {
     return names;
   }
 
+  [[nodiscard]] bool takes_text(int64_t position) const override {
+    for (const auto& port : ports_) {
+      position -= std::abs(port.width);
+      if (position < 0) return port.takes_text();
+    }
+    return ports_.back().takes_text();
+  }
+
   void bind(const Dataset& sample) override {
     int64_t columns = 0;
     for (auto& port : ports_) {

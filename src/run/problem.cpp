@@ -81,6 +81,14 @@ Variables resolve_types(Variables types, const Names& columns) {
   return types;
 }
 
+/// What a model reads as text must reach it as written, even if it looks like numbers.
+void declare_text_inputs(const LoadedModel& model, const Names& inputs, Variables& types) {
+  for (int64_t position = 0; const auto& name : inputs) {
+    if (model.takes_text(position++) && !position_of(names_of(types), name))
+      types.push_back({name, Kind::unordered});
+  }
+}
+
 void require_substance(const Table& table, const std::string& target, const std::string& source) {
   if (std::ssize(table.rows) < limits::fewest_rows) {
     throw InputError(std::format("{} has {} complete rows, and icc needs {}", source, table.rows.size(),
@@ -135,7 +143,9 @@ Problem read_problem(const ProblemSpec& spec) {
   require_columns(header, columns, spec.table.path.string());
   problem.inputs = choose_inputs(spec, graph, hints.target, problem.model.get());
 
-  Table table = read_table(spec.table, {columns, hints.target, resolve_types(spec.types, columns)});
+  Variables types = resolve_types(spec.types, columns);
+  if (problem.model) declare_text_inputs(*problem.model, problem.inputs, types);
+  Table table = read_table(spec.table, {columns, hints.target, types});
   require_substance(table, hints.target, spec.table.path.string());
   problem.warnings = table.warnings;
   const Tensor order = permutation(std::ssize(table.rows), spec.seed.child("split"));

@@ -1,5 +1,7 @@
 #include "icc/predictor/score.hpp"
 #include "icc/run/problem.hpp"
+#include "icc/tensor/random.hpp"
+#include "models/exact_model.hpp"
 #include "support/command.hpp"
 #include "support/matchers.hpp"
 
@@ -56,6 +58,30 @@ TEST(LoadedModel, GetsLevelsSpeltAsItWasTrainedOnThem) {
     wanted.table.path = scratch_file("padded.csv", padded);
     EXPECT_LT(gap_to_source(wanted, "pipeline"), 1e-5) << model;
   }
+}
+
+TEST(LoadedModel, GetsCodesAsTheTextThatItTakes) {
+  ProblemSpec wanted = spec("pipeline.onnx", "", {});
+  std::string table = "home-region,age,income,debt\n";
+  for (int row = 0; row < 40; ++row)
+    table += std::format("{},{},{},1\n", row % 2 == 0 ? "007" : "7", row % 9, row % 5);
+  wanted.table.path = scratch_file("codes.csv", table);
+  wanted.outcome.classes = {"no", "yes"};
+  EXPECT_THAT(read_problem(wanted).data.variable("home-region").levels, ElementsAre("007", "7"));
+}
+
+TEST(LoadedModel, PassesItsCheckThroughSmallShiftsOnManyRowsButNotLargeOnes) {
+  const Tensor n = normals({2, 2000}, 1);
+  const auto attempt = [&](double shift) {
+    const Tensor p = n[0].sigmoid();
+    const Dataset data{{{"p"}, {"saved"}}, at::stack({p, p + (shift * n[1])})};
+    return refusal([&] {
+      verify_predictions(exact::reads("p"), {"y", Link::probability, {"0", "1"}}, data, "saved",
+                         at::arange(2000, at::kLong));
+    });
+  };
+  EXPECT_EQ(attempt(0.002), "no error");
+  EXPECT_THAT(attempt(0.02), HasSubstr("disagrees with 'saved'"));
 }
 
 TEST(LoadedModel, IsRefusedWithTheReason) {

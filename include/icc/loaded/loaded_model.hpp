@@ -13,6 +13,8 @@ class LoadedModel : public Predictor {
  public:
   /// The names of its inputs, or none if it takes one unnamed matrix.
   [[nodiscard]] virtual Names declared_inputs() const = 0;
+  /// Whether it reads its input at `position` as text, in which "007" and "7" differ.
+  [[nodiscard]] virtual bool takes_text(int64_t /*position*/) const { return false; }
   /// Connects it to columns, in the order of `declared_inputs` or of the matrix, and tries it on their rows.
   virtual void bind(const Dataset& sample) = 0;
   /// The labels of its scores, once bound, if the file has them.
