@@ -5,6 +5,7 @@
 #include <chrono>
 #include <format>
 #include <iostream>
+#include <ranges>
 #include <thread>
 
 #include "icc/attribution/estimate_icc.hpp"

@@ -2,6 +2,7 @@
 
 #include "icc/cli/analyses.hpp"
 #include "icc/cli/commands.hpp"
+#include "icc/loaded/loaded_model.hpp"
 #include "icc/report/documents.hpp"
 #include "icc/report/views.hpp"
 
@@ -22,16 +23,16 @@ std::string first_few(Names names) {
 Json score_section(const Run& run, const Split& split, Warnings& warnings) {
   if (!run.has_target()) return Json::object();
   const auto metrics = score_predictor(*run.model, run.outcome, split.training, split.test);
-  // With a rare class, a useful model may only tie on accuracy; its log loss tells.
-  if (!metrics[0].beats_constant() && !(run.outcome.is_classifier() && metrics[1].beats_constant())) {
-    warnings.push_back(
-        std::format("the predictor is no better than a constant guess ({} {} against {}); if it is your own "
-                    "model, check its inputs and their order",
-                    metrics[0].name, significant(metrics[0].value), significant(metrics[0].constant)));
+  const bool is_own = dynamic_cast<const LoadedModel*>(run.model.get()) != nullptr;
+  if (!is_useful(metrics)) {
+    warnings.push_back(std::format("the predictor is no better than a constant guess ({} {} against {}){}",
+                                   metrics[0].name, significant(metrics[0].value),
+                                   significant(metrics[0].constant),
+                                   is_own ? "; check its inputs and their order" : ""));
   }
   Json section;
   to_json(section, metrics);
-  section["rows"] = split.test.rows();
+  section.update({{"rows", split.test.rows()}, {"held_out", !is_own}});
   return section;
 }
 

@@ -71,7 +71,7 @@ Result explain_shares(const Session& session) {
                       {"precision", result.worst_error}};
     if (!result.converged) {
       warnings.push_back(
-          std::format("the {} shares used up their budget at a standard error of {:.2g}, above the tolerance "
+          std::format("the {} shares used up their budget at a standard error of {:.3g}, above the tolerance "
                       "of {:g}; raise --budget for more precision",
                       name, result.worst_error, options.tolerance));
     }

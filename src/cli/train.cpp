@@ -7,6 +7,7 @@
 #include "icc/predictor/score.hpp"
 #include "icc/predictor/trials.hpp"
 #include "icc/report/views.hpp"
+#include "icc/run/doubts.hpp"
 #include "icc/run/run_directory.hpp"
 #include "icc/tensor/parallel.hpp"
 
@@ -56,6 +57,7 @@ void train(const Settings& settings) {
   const Path out = settings.text("out");
   const bool force = settings["force"];
   Problem problem = read_problem(problem_spec(settings));
+  std::ranges::copy(doubts_about(problem), std::back_inserter(problem.warnings));
   const MlpOptions mlp = mlp_options(settings, problem);
   const Split split(problem.data);
   const Dataset validation = extra_table(settings, "validation", problem).value_or(split.validation);

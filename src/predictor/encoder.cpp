@@ -4,20 +4,29 @@
 
 namespace icc {
 
-Encoder Encoder::fit(const Dataset& inputs, Scaling scaling) {
-  Tensor offset = inputs.values.new_zeros({inputs.values.size(0)});
-  Tensor unit = at::ones_like(offset);
-  if (scaling == Scaling::standard) std::tie(unit, offset) = at::std_mean(inputs.values, at::IntArrayRef{1});
-  if (scaling == Scaling::min_max) {
-    offset = inputs.values.amin(1);
-    unit = inputs.values.amax(1) - offset;
-  }
-  const Tensor varies = inputs.values.amax(1) > inputs.values.amin(1);
-  return {inputs.variables, at::stack({offset, unit.where(varies, 1)}).unsqueeze(2)};
+namespace {
+
+Tensor within(const Tensor& bounds, const Tensor& values) {
+  return bounds.defined() ? values.clamp(bounds[0], bounds[1]) : values;
 }
 
-Encoder::Encoder(Variables variables, Tensor affine)
-    : variables_(std::move(variables)), affine_(std::move(affine)) {
+}  // namespace
+
+Encoder Encoder::fit(const Dataset& inputs, Scaling scaling, const Tensor& bounds) {
+  const Tensor values = within(bounds, inputs.values);
+  Tensor offset = values.new_zeros({values.size(0)});
+  Tensor unit = at::ones_like(offset);
+  if (scaling == Scaling::standard) std::tie(unit, offset) = at::std_mean(values, at::IntArrayRef{1});
+  if (scaling == Scaling::min_max) {
+    offset = values.amin(1);
+    unit = values.amax(1) - offset;
+  }
+  const Tensor varies = values.amax(1) > values.amin(1);
+  return {inputs.variables, at::stack({offset, unit.where(varies, 1)}).unsqueeze(2), bounds};
+}
+
+Encoder::Encoder(Variables variables, Tensor affine, Tensor bounds)
+    : variables_(std::move(variables)), affine_(std::move(affine)), bounds_(std::move(bounds)) {
   std::vector<int64_t> owners;
   std::vector<int64_t> first_features;
   std::vector<int64_t> is_indicator;
@@ -33,7 +42,7 @@ Encoder::Encoder(Variables variables, Tensor affine)
 }
 
 Tensor Encoder::encode(const Tensor& values) const {
-  Tensor scaled = (values - affine_[0]).div_(affine_[1]).to(at::kFloat);
+  Tensor scaled = (within(bounds_, values) - affine_[0]).div_(affine_[1]).to(at::kFloat);
   if (features() == values.size(0)) return scaled;
   const Tensor positions = (values * is_indicator_).to(at::kLong).add_(first_features_);
   return scaled.new_zeros({features(), values.size(1)})

@@ -16,12 +16,14 @@ Mlp::Mlp(Encoder encoder, Network network, Tensor output_affine)
     : encoder_(std::move(encoder)), network_(std::move(network)), output_affine_(std::move(output_affine)) {}
 
 Mlp Mlp::load(const Variables& inputs, const NamedTensors& tensors) {
-  return {Encoder(inputs, tensors.at("input_affine")), Network::load(tensors, ""),
+  const Tensor bounds = tensors.contains("input_bounds") ? tensors.at("input_bounds") : Tensor();
+  return {Encoder(inputs, tensors.at("input_affine"), bounds), Network::load(tensors, ""),
           tensors.at("output_affine")};
 }
 
 NamedTensors Mlp::save() const {
   NamedTensors tensors{{"input_affine", encoder_.affine()}, {"output_affine", output_affine_}};
+  if (encoder_.bounds().defined()) tensors["input_bounds"] = encoder_.bounds();
   network_.save(tensors, "");
   return tensors;
 }

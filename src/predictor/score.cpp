@@ -26,6 +26,12 @@ Tensor predict_rows(const Predictor& model, const Dataset& data) {
   return at::cat(outputs, 1);
 }
 
+bool is_useful(const std::vector<Metric>& metrics) {
+  return std::ranges::any_of(metrics, [](const Metric& metric) {
+    return metric.name == "auc" ? metric.value > 0.7 : metric.name != "mae" && metric.beats_constant();
+  });
+}
+
 Tensor row_losses(const Outcome& outcome, const Tensor& raw, const Variable& target, const Tensor& values) {
   if (!outcome.is_classifier()) return (raw[0] - values).square();
   const Tensor labels = outcome.class_indices(target, values);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "icc/model/outliers.hpp"
 #include "icc/tensor/random.hpp"
 #include "icc/training/batches.hpp"
 
@@ -12,13 +13,29 @@ namespace {
 /// More held-out rows than this cost more to check than they tell.
 constexpr int64_t most_checked_rows = 8192;
 
+/// A few wild values would set an input's scale, and squeeze all the others into one point. So they count
+/// as just beyond the rest, unless the target has wild values too, which they may explain.
+Tensor outlier_bounds(const Dataset& inputs, const Dataset& target) {
+  if (bulk_apart_from_outliers(target.variables[0], target.values[0])) return {};
+  std::vector<double> bounds;
+  bool any = false;
+  for (int64_t i = 0; const auto& variable : inputs.variables) {
+    const auto bulk = bulk_apart_from_outliers(variable, inputs.values[i++]);
+    const auto [low, high] = bulk.value_or(Bulk{-HUGE_VAL, HUGE_VAL});
+    bounds.insert(bounds.end(), {low - (high - low), high + (high - low)});
+    any = any || bulk;
+  }
+  return any ? at::tensor(bounds, inputs.values.options()).view({-1, 2, 1}).transpose(0, 1) : Tensor();
+}
+
 }  // namespace
 
 MlpTask::MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options)
     : inputs_(training.select(inputs)),
       outcome_(std::move(outcome)),
       options_(std::move(options)),
-      encoder_(Encoder::fit(inputs_, options_.scaling)) {
+      encoder_(Encoder::fit(inputs_, options_.scaling,
+                            outlier_bounds(inputs_, training.select({outcome_.name})))) {
   // The target is always standardised, so that the learning rate means the same in any unit.
   output_affine_ = outcome_.is_classifier()
                        ? at::tensor({0.0, 1.0}, training.values.options())

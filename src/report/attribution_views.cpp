@@ -3,11 +3,13 @@
 #include <numeric>
 
 #include "icc/report/views.hpp"
+#include "icc/table/variable.hpp"
 
 namespace icc {
 namespace {
 
 std::string text(const Json& value) {
+  if (value == Json("")) return std::string(blank_level);
   return value.is_string() ? value.get<std::string>() : std::format("{:.6g}", value.get<double>());
 }
 

@@ -1,6 +1,7 @@
 #include <format>
 
 #include "icc/report/views.hpp"
+#include "icc/table/variable.hpp"
 
 namespace icc {
 namespace {
@@ -8,12 +9,14 @@ namespace {
 Sheet predictor_sheet(const Json& predictor) {
   if (!predictor.contains("constant"))
     return {"The table has no target column, so the predictor is not scored"};
-  Sheet sheet{std::format("Predictor, on {} held-out rows", with_commas(predictor["rows"])),
+  Sheet sheet{std::format("Predictor, on {} test rows", with_commas(predictor["rows"])),
               {"metric", "model", "constant guess"}};
   for (const auto& [name, constant] : predictor["constant"].items()) {
     sheet.rows.push_back({name == "rmse" || name == "mae" || name == "auc" ? uppercase(name) : name,
                           significant(predictor[name]), significant(constant)});
   }
+  if (predictor["held_out"] == false)
+    sheet.notes.emplace_back("These scores flatter your model if it was fitted on this table.");
   return sheet;
 }
 
@@ -52,7 +55,7 @@ Sheet graph_sheet(const Json& graph) {
   const Json& violations = graph["violations"];
   Sheet sheet{std::format("Graph: {} of the {} independences it implies fail on {} rows", violations.size(),
                           with_commas(graph["pairs"]), with_commas(graph["rows"])),
-              {"variable", "depends on", "given", "strength", "p"}};
+              {"variable", "linked with", "given", "strength", "p"}};
   for (size_t i = 0; i < std::min(violations.size(), most_shown); ++i) {
     const Json& violation = violations[i];
     sheet.rows.push_back({violation["variables"][1], violation["variables"][0], join(violation["given"]),
@@ -65,8 +68,8 @@ Sheet graph_sheet(const Json& graph) {
   sheet.notes.emplace_back(
       violations.empty()
           ? "Passing does not prove the graph: data cannot always tell which way an edge points."
-          : "Each pair needs an edge, or has a common cause that the graph lacks. Strength is a partial "
-            "correlation; p is corrected for all tests.");
+          : "One missing edge or common cause can link many pairs, so mend the strongest and check again. "
+            "Strength is a partial correlation; p is corrected for all tests.");
   return sheet;
 }
 
@@ -78,7 +81,7 @@ Sheets view_train(const Json& document) {
                 {"name", "type", "role", "levels"}};
   for (const auto& column : document["columns"]) {
     Names levels = column["levels"];
-    std::ranges::replace(levels, "", "(blank)");
+    std::ranges::replace(levels, "", blank_level);
     const size_t count = levels.size();
     levels.resize(std::min(count, most_levels));
     columns.rows.push_back(

@@ -165,7 +165,7 @@ void refuse_disguises(const TextColumn& text, const Variable& variable) {
         text.cells, [&](auto cell) { return !read_number(cell, text.decimal) && !is_missing_marker(cell); });
     refuse(text, row == text.cells.end() ? 0 : row - text.cells.begin(),
            "is not a plain number, in a column that looks like quantities or dates",
-           "write plain numbers, " + override);
+           "write plain numbers (a date as days since a start), " + override);
   }
   if (levels * 10 >= std::ssize(text.cells) * 9) {
     refuse(text, 0, "looks like an ID: nearly every row has its own",

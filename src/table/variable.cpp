@@ -1,5 +1,6 @@
 #include "icc/table/variable.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <format>
 
@@ -16,7 +17,10 @@ std::string Variable::spell(double value) const {
 double Variable::parse(std::string_view text) const {
   if (is_category()) {
     if (const auto level = position_in_any_case(levels, text)) return static_cast<double>(*level);
-    throw InputError(std::format("'{}' is not a level of '{}'", text, name), suggestion(text, levels));
+    Names shown = levels;
+    std::ranges::replace(shown, "", blank_level);
+    if (const auto level = position_of(shown, text)) return static_cast<double>(*level);
+    throw InputError(std::format("'{}' is not a level of '{}'", text, name), suggestion(text, shown));
   }
   const auto number = parse_number(text);
   if (number && std::isfinite(*number)) return *number;

@@ -136,6 +136,21 @@ TEST(Train, LeavesAnEarlierRunIntactWhenInterrupted) {
   EXPECT_EQ(icc({"sample", "--model", run}).status, 0);
 }
 
+TEST(Train, WarnsOfOutliersAndARareClassAndSavesWhatItDidAboutThem) {
+  const Tensor n = normals({2, 1000}, 1);
+  n[0].slice(0, 0, 1000, 100).fill_(-9999);
+  const Dataset data{{{"a"}, {"b", Kind::unordered, {"", "p"}}, {"y"}},
+                     at::stack({n[0], (n[1] > 0).to(at::kDouble), (n[0] > 2).to(at::kDouble)})};
+  const std::string run =
+      train({"--data", csv_file("t.csv", data), "--graph", scratch_file("g.dot", "digraph { a b }"),
+             "--target", "y", "--hidden", "16"});
+  EXPECT_THAT(icc({"effects", "--model", run, "--feature", "b", "--from", "(blank)", "--to", "p"}),
+              testing::FieldsAre(0, HasSubstr("(blank) → p"),
+                                 AllOf(HasSubstr("but for 10 of its values, such as -9999"),
+                                       HasSubstr("outside the commonest class"))));
+  EXPECT_GT(icc_json({"check", "--model", run})["predictor"]["auc"], 0.95);
+}
+
 TEST(DamagedRun, IsRefusedByName) {
   const std::string whole = train_shipped("german");
   const auto after = [&](const std::string& file, const std::function<std::string(std::string)>& damage) {

@@ -1,3 +1,4 @@
+#include "icc/model/outliers.hpp"
 #include "icc/predictor/score.hpp"
 #include "icc/predictor/train_mlp.hpp"
 #include "icc/tensor/random.hpp"
@@ -36,7 +37,34 @@ TEST(Mlp, ClassifiesFromUnorderedLevels) {
       1);
 }
 
-// This pins the oneDNN operator that the fast path calls by name.
+TEST(Mlp, IsNotBlindedToAnInputByAFewWildValues) {
+  const Tensor x = normals({3, 4000}, 1);
+  const Tensor y = x[0] + x[1] + (0.3 * x[2]);
+  x[0].slice(0, 0, 4000, 800).fill_(999'999'999);
+  EXPECT_NEAR(headline_after_training({{{"a"}, {"b"}, {"y"}}, at::stack({x[0], x[1], y})}, {"a", "b"}).value,
+              0.3, 0.03);
+}
+
+TEST(Outliers, AreValuesBeyondAGapAndNotALongTail) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    const Tensor tailed = (normals({3000}, seed) * 1.5).exp();
+    EXPECT_FALSE(bulk_apart_from_outliers({"x"}, tailed)) << seed;
+    const Bulk bulk =
+        bulk_apart_from_outliers({"x"}, at::cat({tailed, column({-1e6, 1e9}).flatten()})).value();
+    EXPECT_EQ(bulk.low, tailed.min().item<double>());
+    EXPECT_EQ(bulk.high, tailed.max().item<double>());
+  }
+  EXPECT_EQ(bulk_apart_from_outliers({"x"}, column({1, 2, 2, 3, 4, 5, 999}).flatten()).value().high, 5);
+  EXPECT_FALSE(bulk_apart_from_outliers({"x"}, column({0, 0, 0, 1e9}).flatten()));
+}
+
+TEST(Score, CountsAModelThatOnlyRanksWellAsUseful) {
+  const auto with_auc = [](double auc) {
+    return is_useful({{"accuracy", 0.75, 0.95, true}, {"log_loss", 0.5, 0.2}, {"auc", auc, 0.5, true}});
+  };
+  EXPECT_TRUE(with_auc(0.84));
+  EXPECT_FALSE(with_auc(0.53));
+}
 TEST(Mlp, PredictsAsItsDifferentiablePathDoes) {
   const Dataset data{{{"a"}, {"b"}}, normals({2, 1000}, 1)};
   const Mlp mlp(Encoder::fit(data, Scaling::standard), Network::random(1, {2, 40, 30, 3}, 1, at::kCPU),

@@ -12,18 +12,20 @@ enum class Scaling : uint8_t { standard, min_max, none };
 /// have no order.
 class Encoder {
  public:
-  static Encoder fit(const Dataset& inputs, Scaling scaling);
+  /// `bounds` [2, variables, 1], if defined, are the least and the most that each variable counts as.
+  static Encoder fit(const Dataset& inputs, Scaling scaling, const Tensor& bounds = {});
   /// `affine` is [2, variables, 1]: each variable's offset, then its unit.
-  Encoder(Variables variables, Tensor affine);
+  Encoder(Variables variables, Tensor affine, Tensor bounds = {});
 
   [[nodiscard]] const Variables& variables() const { return variables_; }
   [[nodiscard]] const Tensor& affine() const { return affine_; }
+  [[nodiscard]] const Tensor& bounds() const { return bounds_; }
   [[nodiscard]] const Tensor& owners() const { return owners_; }
   [[nodiscard]] int64_t features() const { return owners_.numel(); }
 
   /// From [variables, rows] to floats [features, rows].
   [[nodiscard]] Tensor encode(const Tensor& values) const;
-  /// The inverse, differentiably, if there are no indicators.
+  /// The inverse, differentiably, if there are no indicators or bounds.
   [[nodiscard]] Tensor decode(const Tensor& features) const { return (features * affine_[1]) + affine_[0]; }
   /// Adds up [..., features, rows] into [..., variables, rows], so that a category counts as one input.
   [[nodiscard]] Tensor sum_by_variable(const Tensor& by_feature) const;
@@ -31,6 +33,7 @@ class Encoder {
  private:
   Variables variables_;
   Tensor affine_;
+  Tensor bounds_;
   Tensor owners_;
   Tensor first_features_;  // [variables, 1]
   Tensor is_indicator_;    // [variables, 1]

@@ -10,6 +10,9 @@ namespace icc {
 
 enum class Kind : uint8_t { number, ordered, unordered };
 
+/// How an empty level is shown to people, who may type it so too.
+constexpr std::string_view blank_level = "(blank)";
+
 /// What a column holds. A number stands for itself; a category is stored as its index in `levels`.
 struct Variable {
   std::string name;
