@@ -70,12 +70,12 @@ std::unique_ptr<LoadedModel> load_model(const Path& path, at::Device device) {
 }
 
 Names bind_inputs(const Names& declared, const Names& columns, bool in_order) {
+  const bool can_take_turns = in_order && columns.size() == declared.size();
   Names bound;
   Names unclaimed = columns;
   for (const auto& input : declared) {
     const Names matches = columns_named(input, columns);
-    if (matches.size() != 1 && !(in_order && columns.size() == declared.size()))
-      refuse_input(input, matches, columns);
+    if (matches.size() != 1 && !can_take_turns) refuse_input(input, matches, columns);
     std::erase(unclaimed, bound.emplace_back(matches.size() == 1 ? matches.front() : ""));
   }
   for (auto next = unclaimed.begin(); auto& column : bound) {

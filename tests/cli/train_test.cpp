@@ -112,7 +112,7 @@ TEST(Train, LeavesAnEarlierRunIntactWhenSavingFails) {
 TEST(Train, SavesARunThatOpensWhenAccentsAreDecomposed) {
   std::string table = "town,y\n";
   for (int row = 0; row < 60; ++row)
-    table += std::format("{},{}\n", row % 2 == 0 ? "Orle\u0301ans" : "Paris", row % 2 + (row % 7 / 10.0));
+    table += std::format("{},{}\n", row % 2 == 0 ? "Orle\u0301ans" : "Paris", (row % 2) + (row % 7 / 10.0));
   const std::string run =
       train({"--data", scratch_file("cafe\u0301.csv", table), "--graph",
              scratch_file("g.dot", "digraph { town }"), "--target", "y", "--hidden", "4"});

@@ -9,9 +9,6 @@
 #include <c10/util/ScopeExit.h>
 
 #include <atomic>
-#include <cstring>
-
-#include "icc/core/text.hpp"
 
 namespace icc::test {
 namespace {
@@ -73,12 +70,13 @@ Tensor copy_into(const Tensor& from, const Tensor& to, bool /*non_blocking*/) {
 }
 
 const Tensor& resize_in_place(const Tensor& tensor, at::IntArrayRef shape, std::optional<at::MemoryFormat>) {
-  if (tensor.sizes() == shape) return tensor;
-  auto* const inner = tensor.unsafeGetTensorImpl();
-  inner->set_sizes_contiguous(shape);
-  if (tensor.storage().nbytes() < tensor.nbytes())
-    inner->set_storage_keep_dtype(tensor.new_empty(shape).storage());
-  return tensor;
+  if (tensor.sizes() != shape) {
+    auto* const inner = tensor.unsafeGetTensorImpl();
+    inner->set_sizes_contiguous(shape);
+    if (tensor.storage().nbytes() < tensor.nbytes())
+      inner->set_storage_keep_dtype(tensor.new_empty(shape).storage());
+  }
+  return tensor;  // NOLINT(bugprone-return-const-ref-from-parameter): the signature is LibTorch's.
 }
 
 Tensor resize_and_copy(const Tensor& from, const Tensor& to) {
@@ -89,9 +87,8 @@ Tensor resize_and_copy(const Tensor& from, const Tensor& to) {
 void kernel(const c10::OperatorHandle& operation, torch::jit::Stack* stack) {
   const std::string& name = operation.schema().name();
   for (const auto& argument : torch::jit::last(*stack, operation.schema().arguments().size())) {
-    const auto tensors = argument.isTensor()       ? std::vector{argument.toTensor()}
-                         : argument.isTensorList() ? argument.toTensorVector()
-                                                   : std::vector<Tensor>();
+    auto tensors = argument.isTensorList() ? argument.toTensorVector() : std::vector<Tensor>();
+    if (argument.isTensor()) tensors.push_back(argument.toTensor());
     for (const Tensor& tensor : tensors)
       TORCH_CHECK(!tensor.defined() || !tensor.is_cpu() || tensor.dim() == 0, name,
                   " mixes the GPU and the CPU");
@@ -102,16 +99,6 @@ void kernel(const c10::OperatorHandle& operation, torch::jit::Stack* stack) {
   const auto leave = c10::make_scope_exit([] { inside_kernel = false; });
   at::native::cpu_fallback(operation, stack, /*error_on_views=*/true);
 }
-
-/// Autograd counts the devices on its first use, so this comes before any test.
-const bool simulated = []() noexcept {
-  if (at::hasCUDA() && at::getNumGPUs() > 0) return false;
-  c10::register_privateuse1_backend("simulated");
-  c10::SetAllocator(slot, &memory);
-  c10::impl::registerDeviceGuard(slot, &guard);
-  at::RegisterPrivateUse1HooksInterface(&hooks);
-  return true;
-}();
 
 }  // namespace
 
@@ -127,15 +114,21 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
   library.impl("_reshape_alias", at::native::_reshape_alias);
 }
 
+// This runs before any test, as it must: autograd counts the devices on its first use.
 TORCH_LIBRARY_IMPL(_, PrivateUse1, library) {
+  if (!Gpu::is_simulated()) return;
+  c10::register_privateuse1_backend("simulated");
+  c10::SetAllocator(slot, &memory);
+  c10::impl::registerDeviceGuard(slot, &guard);
+  at::RegisterPrivateUse1HooksInterface(&hooks);
   library.fallback(torch::CppFunction::makeFromBoxedFunction<kernel>());
 }
 
 Gpu::Gpu() { plugged_in = true; }
 Gpu::~Gpu() { plugged_in = false; }
 
-at::Device Gpu::device() { return {simulated ? slot : at::kCUDA, 0}; }
-bool Gpu::is_simulated() { return simulated; }
+at::Device Gpu::device() { return {is_simulated() ? slot : at::kCUDA, 0}; }
+bool Gpu::is_simulated() { return !at::hasCUDA() || at::getNumGPUs() == 0; }
 int64_t Gpu::waits() { return wait_count; }
 
 }  // namespace icc::test
