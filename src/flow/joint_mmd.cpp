@@ -37,18 +37,19 @@ Tensor gaussian_kernel(const Tensor& first, const Tensor& second) {
 
 JointNoise::JointNoise(const CausalFlow& flow, int64_t rows, Seed seed) {
   for (const Mechanism& mechanism : flow.mechanisms) {
-    drawn_.push_back(uniforms({mechanism.members(), mechanism.noise_width(), rows}, seed.child(drawn_.size()))
-                         .to(mechanism.support().values.device()));
+    const Tensor drawn =
+        uniforms({2, mechanism.members(), mechanism.noise_width(), rows}, seed.child(starts_.size()))
+            .to(mechanism.support().values.device());
+    starts_.push_back(drawn[0]);
+    strides_.push_back(drawn[1]);
   }
 }
 
 std::vector<Tensor> JointNoise::operator()(Seed seed) const {
-  std::vector<Tensor> noise;
-  for (const Tensor& drawn : drawn_) {
-    // Whole cells of the grid whose centres `uniforms` draws, so that no number lands on 0.
-    const double shift = std::ldexp(seed.child(noise.size()).value() % (1U << 24U), -24);
-    noise.push_back((drawn + shift).frac_());
-  }
+  // An even count under 2^21 keeps every sum exact and at the centre of a cell of `uniforms`, so never at 0.
+  const auto count = static_cast<int64_t>(2 * (seed.value() % (1U << 20U)));
+  std::vector<Tensor> noise = at::_foreach_add(starts_, strides_, count);
+  at::_foreach_frac_(noise);
   return noise;
 }
 

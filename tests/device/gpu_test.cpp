@@ -77,7 +77,7 @@ TEST_F(OnGpu, TrainsAFlowUnderEitherLoss) {
                                               {"chain", FlowLoss::joint_mmd, 0.06}}) {
     const Case& known = cases().at(name);
     const Ensemble flows = learn_flow(known.model.front()->graph(), draw_rows(known.model, 10'000, 1).to(gpu),
-                                      {.loss = loss, .members = 2, .max_steps = 400})
+                                      {.loss = loss, .members = 2, .max_steps = 800})
                                .members();
     const auto result = estimate_icc(known.predictor, flows, {.budget = 600'000, .device = gpu});
     for (const auto& [variable, share] : known.shapley)

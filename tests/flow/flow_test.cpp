@@ -1,4 +1,5 @@
 #include "icc/attribution/estimate_icc.hpp"
+#include "icc/flow/joint_mmd.hpp"
 #include "icc/flow/learn_flow.hpp"
 #include "icc/tensor/random.hpp"
 #include "models/cases.hpp"
@@ -83,6 +84,17 @@ TEST_F(EveryKind, LoadsToTheSameNumbers) {
                             *CausalFlow::load(graph, data.variables, flow.save()).members().back(), noise),
                         values),
             0);
+}
+
+TEST_F(EveryKind, JointNoiseIsUniformAndItsRowsIndependentOverSeeds) {
+  const JointNoise joint(flow, 16, 1);
+  std::vector<Tensor> draws(4000);
+  for (int64_t step = 0; step < std::ssize(draws); ++step)
+    draws[step] = at::cat(joint(Seed(2).child(step)), 1)[0].flatten();
+  const Tensor numbers = at::stack(draws, 1);
+  EXPECT_GT(numbers.min().item<double>(), 0);
+  EXPECT_LT(largest_gap(std::get<0>(numbers.sort(1)), at::linspace(0, 1, 4000)), 0.045);
+  EXPECT_LT(largest_gap(numbers.corrcoef(), at::eye(numbers.size(0))), 0.09);
 }
 
 class LearntFlow : public testing::TestWithParam<std::string> {};

@@ -14,15 +14,17 @@ Tensor joint_mmd(const CausalFlow& flow, const Batch& real, const std::vector<Te
 
 /// [members, noise width, rows] for each node, afresh for any seed.
 ///
-/// One draw stays on the device, and a seed only shifts it round the unit interval, so that a GPU never
-/// waits for new numbers. The shifted rows are still independent and uniform.
+/// Each number has a start and a stride that stay on the device, and a seed only says how many strides to
+/// take round the unit interval, so a GPU never waits for new numbers. One stride for all would fix the gaps
+/// between rows, and bias the MMD, which is a mean over pairs.
 class JointNoise {
  public:
   JointNoise(const CausalFlow& flow, int64_t rows, Seed seed);
   std::vector<Tensor> operator()(Seed seed) const;
 
  private:
-  std::vector<Tensor> drawn_;
+  std::vector<Tensor> starts_;
+  std::vector<Tensor> strides_;
 };
 
 }  // namespace icc
