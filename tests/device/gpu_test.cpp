@@ -72,12 +72,13 @@ TEST_F(OnGpu, GivesTheKnownAnswers) {
 }
 
 TEST_F(OnGpu, TrainsAFlowUnderEitherLoss) {
-  for (const auto& [name, loss, tolerance] : {std::tuple{"counts", FlowLoss::conditional_mmd, 0.025},
-                                              {"asia", FlowLoss::conditional_mmd, 0.025},
-                                              {"chain", FlowLoss::joint_mmd, 0.06}}) {
+  for (const auto& [name, loss, steps, tolerance] :
+       {std::tuple{"counts", FlowLoss::conditional_mmd, 400, 0.025},
+        {"asia", FlowLoss::conditional_mmd, 400, 0.025},
+        {"chain", FlowLoss::joint_mmd, 800, 0.06}}) {
     const Case& known = cases().at(name);
     const Ensemble flows = learn_flow(known.model.front()->graph(), draw_rows(known.model, 10'000, 1).to(gpu),
-                                      {.loss = loss, .members = 2, .max_steps = 800})
+                                      {.loss = loss, .members = 2, .max_steps = steps})
                                .members();
     const auto result = estimate_icc(known.predictor, flows, {.budget = 600'000, .device = gpu});
     for (const auto& [variable, share] : known.shapley)
