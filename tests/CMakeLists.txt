@@ -14,7 +14,7 @@ gtest_discover_tests(icc_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 if(ICC_PROGRAM)
   icc_glob(sources support tensor graph table training flow predictor loaded attribution effects baselines
-           diagnostics report cli)
+           diagnostics run report cli)
   target_sources(icc_tests PRIVATE ${sources})
   target_link_libraries(icc_tests PRIVATE icc_commands Arrow::arrow_shared)
   target_precompile_headers(icc_tests PRIVATE <nlohmann/json.hpp>)
