@@ -19,6 +19,7 @@ dependencies:
   - openssl >=3,<4
   - libutf8proc >=2.8,<3
   - libiconv >=1.17,<2
+  - spdlog >=1.14,<2
   # Tests
   - gtest >=1.15,<2
   - gmock >=1.15,<2

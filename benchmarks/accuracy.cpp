@@ -6,8 +6,8 @@
 #include <format>
 #include <iostream>
 
+#include "../src/cli/memory.hpp"
 #include "icc/attribution/estimate_icc.hpp"
-#include "icc/core/memory.hpp"
 #include "icc/flow/learn_flow.hpp"
 #include "models/cases.hpp"
 
@@ -32,7 +32,7 @@ void measure(const std::string& name, int64_t rows, int64_t seeds) {
     const Seed seed = Seed().child(name).child(index);
     const Split split(exact::draw_rows(model, rows, seed.child("rows")));
     const auto start = std::chrono::steady_clock::now();
-    const Ensemble flows = learn_flow(graph, split.learning, {.seed = seed}).members();
+    const Ensemble flows = learn_flow(graph, split.learning, {}, seed).members();
     training += std::chrono::steady_clock::now() - start;
     for (const auto aggregate : {Aggregate::shapley, Aggregate::topological}) {
       results[aggregate].push_back(

@@ -8,13 +8,13 @@
 #include <ranges>
 #include <thread>
 
+#include "../src/cli/memory.hpp"
 #include "icc/attribution/estimate_icc.hpp"
-#include "icc/core/memory.hpp"
 #include "icc/flow/learn_flow.hpp"
 #include "icc/predictor/mlp.hpp"
-#include "icc/tensor/parallel.hpp"
-#include "icc/tensor/random.hpp"
 #include "models/cases.hpp"
+#include "tensor/parallel.hpp"
+#include "tensor/random.hpp"
 
 namespace {
 
@@ -50,7 +50,8 @@ void print_efficiency(const std::string& name) {
 /// Calls of `work` a second, on every core.
 double calls_per_second(at::Device device, int64_t calls, const std::function<Tensor()>& work) {
   const auto call = [&](int64_t) { work().flatten()[0].item(); };
-  return static_cast<double>(calls) / seconds([&] { parallel_for(calls, device.is_cpu() ? 0 : 1, call); });
+  return static_cast<double>(calls) /
+         seconds([&] { parallel_for(calls, {.threads = device.is_cpu() ? 0 : 1}, call); });
 }
 
 /// The GFLOP/s of each core while all of them square large matrices.
@@ -59,7 +60,7 @@ double product_rate(const std::function<Tensor(const Tensor&)>& square) {
   const Tensor matrix = normals({1, size, size}, 1).to(at::kFloat);
   const int64_t calls = 4L * std::thread::hardware_concurrency();
   std::atomic<double> spent = 0;
-  parallel_for(calls, 0, [&](int64_t) { spent += seconds([&] { square(matrix); }); });
+  parallel_for(calls, {}, [&](int64_t) { spent += seconds([&] { square(matrix); }); });
   return 2 * std::pow(size, 3) * static_cast<double>(calls) / spent / 1e9;
 }
 
@@ -96,7 +97,7 @@ void print_speed(int64_t variables, at::Device device) {
       static_cast<double>(rows.size(1)) * calls_per_second(device, 64, [&] { return mlp.predict(rows); });
   const Timed timed(mlp);
   IccResult result;
-  const double usual = seconds([&] { result = estimate_icc(timed, flows, {.device = device}); });
+  const double usual = seconds([&] { result = estimate_icc(timed, flows, {}, {.device = device}); });
   std::cout << std::format(
       "{} variables: {} predictions to the default tolerance in {:.2f} s, {:.2f} million a second, {:.2f} "
       "times their bare cost\n",
@@ -114,7 +115,7 @@ void print_speed(int64_t variables, at::Device device) {
         rate, 100 * rate / onednn, onednn, 100 * rate / libtorch, libtorch);
   } else {
     const double fine = seconds([&] {
-      result = estimate_icc(mlp, flows, {.tolerance = 0, .budget = 100'000'000, .device = device});
+      result = estimate_icc(mlp, flows, {.tolerance = 0, .budget = 100'000'000}, {.device = device});
     });
     std::cout << std::format("  {:.2f} million a second over {} predictions\n",
                              static_cast<double>(result.evaluations) / fine / 1e6,
@@ -128,7 +129,7 @@ int main(int count, char** words) try {
   reuse_freed_memory();
   const Names arguments(words + 1, words + count);
   const at::Device device = arguments == Names{"cuda"} ? at::Device(at::kCUDA, 0) : at::Device(at::kCPU);
-  use_serial_kernels();
+  const SerialKernels serial;
   if (device.is_cpu()) {
     print_efficiency("synthetic");
     print_efficiency("asia");

@@ -22,5 +22,6 @@ dependencies:
   - openssl >=3,<4
   - libutf8proc >=2.8,<3
   - libiconv >=1.17,<2
+  - spdlog >=1.14,<2
   - gtest >=1.15,<2
   - gmock >=1.15,<2

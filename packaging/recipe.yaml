@@ -27,6 +27,7 @@ requirements:
     - nlohmann_json >=3.11,<4
     - lemon >=1.3,<2
     - libiconv
+    - spdlog >=1.14,<2
     - openssl >=3,<4
     - libutf8proc >=2.8,<3
   run:

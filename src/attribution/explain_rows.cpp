@@ -1,22 +1,13 @@
 #include "icc/attribution/explain_rows.hpp"
 
-#include <atomic>
 #include <bit>
 
-#include "icc/core/error.hpp"
-#include "icc/model/estimate.hpp"
-#include "icc/tensor/parallel.hpp"
-#include "icc/tensor/random.hpp"
+#include "attribution/walk.hpp"
+#include "model/replicates.hpp"
+#include "tensor/parallel.hpp"
 
 namespace icc {
 namespace {
-
-/// What one scramble makes of all the rows.
-struct Replicate {
-  Tensor mean;
-  Tensor contributions;
-  Tensor impossible;
-};
 
 /// The noise behind `values` [players, rows], and which of them are impossible.
 Abduction recover_noise(const Players& players, const StructuralModel& model, const Tensor& values,
@@ -34,10 +25,12 @@ Abduction recover_noise(const Players& players, const StructuralModel& model, co
   return {at::cat(noise), at::stack(impossible)};
 }
 
-Replicate replicate(const Predictor& predictor, const StructuralModel& model, const Players& players,
+/// One after another: the mean [outputs], the contributions [outputs, players, rows], and 1 for each
+/// impossible value [players, rows].
+Tensor measure_rows(const Predictor& predictor, const StructuralModel& model, const Players& players,
                     const Tensor& values, const Walks& shared) {
   const int64_t walks = shared.steps.size(1);
-  Replicate result;
+  Tensor mean;
   std::vector<Tensor> contributions;
   std::vector<Tensor> impossible;
   for (const Tensor& part :
@@ -47,53 +40,51 @@ Replicate replicate(const Predictor& predictor, const StructuralModel& model, co
     const Abduction own = recover_noise(players, model, destination, for_each_row(shared.to));
     const Walks batch{for_each_row(shared.from), own.noise, for_each_row(shared.steps), destination};
     const Tensor y = predict_along(batch, players, model, predictor);
-    result.mean = y.select(1, 0).mean(1);
+    mean = y.select(1, 0).mean(1);
     contributions.push_back(steps_to_players(y.diff(1, 1), batch).unflatten(2, {-1, walks}).mean(3));
     impossible.push_back(own.impossible.unflatten(1, {-1, walks}).select(2, 0));
   }
-  result.contributions = at::cat(contributions, 2);
-  result.impossible = at::cat(impossible, 1);
-  return result;
+  return at::cat(
+      {mean, at::cat(contributions, 2).flatten(), at::cat(impossible, 1).flatten().to(at::kDouble)});
 }
 
 }  // namespace
 
 RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models, const Dataset& rows,
-                             const RowOptions& options, const Progress& progress) {
+                             const RowOptions& options, const Context& context) {
+  const SerialKernels serial;
   const Players players(*models.front(), predictor);
   const Tensor values = rows.select(players.graph.names()).values;
-  const int64_t per_model = scrambles_per_model(std::ssize(models));
-  const int64_t scrambles = per_model * std::ssize(models);
+  const int64_t scrambles = scramble_count(std::ssize(models));
   const auto walks =
       static_cast<int64_t>(std::bit_ceil<uint64_t>(std::max<int64_t>(1, options.walks / scrambles)));
+  const auto measure = [&](const Draw& draw) {
+    WalkMaker maker(players, options.aggregate, options.seed.child(draw.scramble).child("orders"));
+    return measure_rows(predictor, *models[draw.model], players, values, maker(draw.points));
+  };
+  const Estimates estimates =
+      replicate({.models = std::ssize(models),
+                 .dimensions = players.walk_dimensions(),
+                 .batch_size = walks,
+                 .seed = [&](int64_t scramble) { return options.seed.child(scramble).child("points"); },
+                 .measure = measure,
+                 .where = "for these rows"},
+                {}, context.on(values.device()))
+          .estimates;
 
-  std::vector<Tensor> means(scrambles);
-  std::vector<Tensor> contributions(scrambles);
-  std::vector<Tensor> impossible(scrambles);
-  std::atomic<int> done = 0;
-  parallel_for(scrambles, options.threads, [&](int64_t scramble) {
-    const c10::InferenceMode inference;
-    const Seed seed = options.seed.child(scramble);
-    const SobolSequence points(players.walk_dimensions(), walks, seed.child("points"), values.device());
-    const Walks shared = WalkMaker(players, options.aggregate, seed.child("orders"))(points.block(0));
-    const Replicate result = replicate(predictor, *models[scramble / per_model], players, values, shared);
-    means[scramble] = result.mean;
-    contributions[scramble] = result.contributions;
-    impossible[scramble] = result.impossible;
-    report(progress, ++done / static_cast<double>(scrambles));
-  });
-
-  const Tensor replicates = at::stack(contributions).unflatten(0, {-1, per_model});
-  if (!replicates.isfinite().all().item<bool>())
-    throw InputError("the predictor gave an infinite or undefined output for these rows");
   const at::NoGradGuard no_grad;
+  const Tensor predictions = predictor.predict(rows.select(predictor.inputs()).values).cpu();
+  const int64_t outputs = predictions.size(0);
+  const auto by_value = [&](const Tensor& all) {
+    return all.slice(0, outputs).view({outputs + 1, players.size(), -1});
+  };
   return {.players = players.graph.names(),
           .walks = walks * scrambles,
-          .mean = at::stack(means).mean(0),
-          .predictions = predictor.predict(rows.select(predictor.inputs()).values),
-          .contributions = replicates.flatten(0, 1).mean(0),
-          .errors = monte_carlo_error(replicates),
-          .impossible = at::stack(impossible).all(0)};
+          .mean = estimates.values.slice(0, 0, outputs),
+          .predictions = predictions,
+          .contributions = by_value(estimates.values).slice(0, 0, outputs),
+          .errors = by_value(estimates.errors).slice(0, 0, outputs),
+          .impossible = by_value(estimates.values)[outputs] == 1};
 }
 
 }  // namespace icc

@@ -1,9 +1,9 @@
-#include "icc/attribution/walk.hpp"
+#include "attribution/walk.hpp"
 
 #include <algorithm>
 #include <bit>
 
-#include "icc/tensor/distinct.hpp"
+#include "tensor/distinct.hpp"
 
 namespace icc {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "icc/tensor/random.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 namespace {
@@ -63,9 +63,9 @@ class Perturber {
   Tensor operator()(const Chunk& chunk) const {
     const Tensor x = chunk.values.unsqueeze(2);
     const Tensor u = uniforms({x.size(0), x.size(1), noise_.draws}, chunk.seed).to(x.device());
-    const Tensor moved = x + ((noise_.uniform ? u : probit(u)) * (range_ * noise_.scale));
+    const Tensor moved = x + ((noise_.kind == Noise::uniform ? u : probit(u)) * (range_ * noise_.scale));
     const double chance =
-        std::min(1.0, noise_.scale * (noise_.uniform ? 0.5 : std::sqrt(2 / std::numbers::pi)));
+        std::min(1.0, noise_.scale * (noise_.kind == Noise::uniform ? 0.5 : std::sqrt(2 / std::numbers::pi)));
     // Below `chance`, u is still uniform, so it also picks among the other levels.
     const Tensor level = ((x - low_) / level_step_).nan_to_num(0, 0, 0).round();
     const Tensor other = (level + 1 + (u / chance * (levels_ - 1)).floor()).remainder(levels_.clamp_min(1));

@@ -3,7 +3,7 @@
 
 #include "icc/baselines/methods.hpp"
 #include "icc/predictor/relevance.hpp"
-#include "icc/tensor/random.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 namespace {

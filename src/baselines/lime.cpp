@@ -1,5 +1,5 @@
 #include "icc/baselines/methods.hpp"
-#include "icc/tensor/random.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 

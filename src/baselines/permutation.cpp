@@ -1,6 +1,6 @@
 #include "icc/baselines/methods.hpp"
-#include "icc/tensor/parallel.hpp"
-#include "icc/tensor/random.hpp"
+#include "tensor/parallel.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 
@@ -9,7 +9,7 @@ Tensor permutation_importance(const Subject& subject, const RowLoss& loss, int64
   const at::NoGradGuard no_grad;
   const Tensor usual = loss(rows);
   const Tensor rises = at::zeros(rows.sizes(), rows.options());
-  parallel_for(subject.inputs(), subject.threads(), [&](int64_t input) {
+  parallel_for(subject.inputs(), subject.context(), [&](int64_t input) {
     const at::NoGradGuard also_here;
     const Tensor shuffled = rows.clone();
     for (int64_t repeat = 0; repeat < repeats; ++repeat) {

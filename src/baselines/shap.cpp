@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "icc/baselines/methods.hpp"
-#include "icc/tensor/distinct.hpp"
-#include "icc/tensor/random.hpp"
+#include "tensor/distinct.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 namespace {

@@ -2,19 +2,20 @@
 
 #include <algorithm>
 
-#include "icc/tensor/distinct.hpp"
-#include "icc/tensor/parallel.hpp"
+#include "tensor/distinct.hpp"
+#include "tensor/parallel.hpp"
 
 namespace icc {
 
 Subject::Subject(const Predictor& predictor, const Dataset& reference, const Dataset& rows, Seed seed,
-                 int threads)
+                 Context context)
     : predictor_(&predictor),
       reference_(reference.slice(0, 20'000).select(predictor.inputs())),
       rows_(rows.select(predictor.inputs()).values),
       seed_(seed),
-      threads_(threads) {
-  use_serial_kernels();
+      context_(std::move(context)) {
+  const SerialKernels serial;
+  if (!rows_.is_cpu()) context_.threads = 1;
   const auto [representatives, kinds] = distinct_rows(rows_.cpu());
   distinct_ = take_rows(rows_, representatives.to(rows_.device()));
   kinds_ = kinds.to(rows_.device());
@@ -27,7 +28,7 @@ Tensor Subject::for_rows(int64_t cost, const std::function<Tensor(const Chunk&)>
   const auto values = distinct_.split(size, 1);
   const auto outputs = outputs_.split(size);
   std::vector<Tensor> results(values.size());
-  parallel_for(std::ssize(values), rows_.is_cpu() ? threads_ : 1, [&](int64_t i) {
+  parallel_for(std::ssize(values), context_, [&](int64_t i) {
     const at::NoGradGuard no_grad;
     results[i] = method({values[i], outputs[i], seed_.child(i)}).to(at::kDouble);
   });

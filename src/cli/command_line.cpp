@@ -1,37 +1,65 @@
+#include "cli/command_line.hpp"
+
 #include <CLI/CLI.hpp>
+#include <torch/version.h>
 
 #include <format>
 #include <iostream>
 
-#include "icc/cli/commands.hpp"
-#include "icc/cli/console.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands.hpp"
+#include "icc/core/error.hpp"
 
 namespace icc {
 namespace {
 
-using Type = Option::Type;
+using Type = Parameter::Type;
 
-std::string flag_of(const Option& option) { return (option.name.size() == 1 ? "-" : "--") + option.name; }
+std::string version_text() {
+  return std::format("icc {}\nLibTorch {}\ndevices: cpu{}", ICC_VERSION, TORCH_VERSION,
+                     find_gpu() ? ", cuda" : "");
+}
 
-void add_flag(CLI::App& app, const Option& option) {
-  const std::string choices = option.choices.empty() ? "" : ": " + join(option.choices);
-  const bool shows_default = !option.fallback.is_null() && option.type != Type::flag;
-  const std::string help = option.help + choices +
-                           (shows_default ? std::format(" [{}]", join(as_words(option.fallback), ",")) : "");
-  if (option.type == Type::flag) {
-    app.add_flag(flag_of(option), help);
+std::string flag_of(const Parameter& parameter) {
+  return (parameter.name.size() == 1 ? "-" : "--") + parameter.name;
+}
+
+void add_flag(CLI::App& app, const Parameter& parameter) {
+  if (app.get_option_no_throw(flag_of(parameter)) != nullptr) return;  // One flag may set several fields.
+  if (parameter.type == Type::flag) {
+    app.add_flag(flag_of(parameter), parameter.help);
     return;
   }
-  const Names placeholders{"", "N", "X", "TEXT", "PATH", "PATH", "A,B", "NAME=VALUE"};
-  app.add_option(flag_of(option))
+  static const std::map<Type, std::string> placeholders{
+      {Type::integer, "N"},  {Type::number, "X"}, {Type::text, "TEXT"},    {Type::path, "PATH"},
+      {Type::graph, "PATH"}, {Type::list, "A,B"}, {Type::integers, "N,M"}, {Type::map, "NAME=VALUE"}};
+  const Json usual = parameter.get();
+  const std::string help = parameter.help +
+                           (parameter.choices.empty() ? "" : ": " + join(parameter.choices)) +
+                           (usual.is_null() ? "" : std::format(" [{}]", join(as_words(usual), ",")));
+  app.add_option(flag_of(parameter))
       ->description(help)
-      ->type_name(placeholders[static_cast<size_t>(option.type)])
+      ->type_name(placeholders.at(parameter.type))
       ->take_all();
 }
 
-void dispatch(const CLI::App& app, const std::vector<Command>& commands) {
+Flags given_flags(const CLI::App& app, const CLI::App& chosen, const Parameters& parameters) {
+  Names known;
+  Flags flags;
+  for (const auto& parameter : parameters) {
+    const Names& words = chosen.get_option(known.emplace_back(flag_of(parameter)))->results();
+    if (!words.empty()) flags[parameter.name] = words;
+  }
+  if (const Names extra = app.remaining(/*recurse=*/true); !extra.empty()) {
+    throw InputError(std::format("icc {} does not take '{}' there", chosen.get_name(), extra.front()),
+                     suggestion(split(extra.front() + "=", '=').front(), known));
+  }
+  return flags;
+}
+
+void dispatch(const CLI::App& app, const std::vector<CommandEntry>& commands) {
   Names names;
-  for (const auto& command : commands) names.push_back(command.name);
+  for (const auto& entry : commands) names.push_back(entry.name);
   if (app.get_subcommands().empty()) {
     const Names extra = app.remaining();
     if (extra.empty())
@@ -40,33 +68,24 @@ void dispatch(const CLI::App& app, const std::vector<Command>& commands) {
     throw InputError(std::format("'{}' is not a command", extra.front()), suggestion(extra.front(), names));
   }
   const CLI::App& chosen = *app.get_subcommands().front();
-  const Command& command = commands[position_of(names, chosen.get_name()).value()];
-  Names known;
-  std::map<std::string, Names> flags;
-  for (const auto& option : command.options) {
-    const Names& words = chosen.get_option(known.emplace_back(flag_of(option)))->results();
-    if (!words.empty()) flags[option.name] = words;
-  }
-  if (const Names extra = app.remaining(/*recurse=*/true); !extra.empty()) {
-    throw InputError(std::format("icc {} does not take '{}' there", command.name, extra.front()),
-                     suggestion(split(extra.front() + "=", '=').front(), known));
-  }
-  command.run(Settings(command.options, flags));
+  Command& command = *commands[position_of(names, chosen.get_name()).value()].command;
+  ConsoleOptions console;
+  const Parameters all = command.bind() + parameters(console);
+  assign(all, read_arguments(all, given_flags(app, chosen, all)));
+  command.run(Console(console));
 }
 
 }  // namespace
 
 int run_command_line(const Names& arguments) try {
-  const std::vector<Command> commands{train_command(),   explain_command(), check_command(),
-                                      effects_command(), sample_command(),  compare_command(),
-                                      report_command(),  trials_command()};
+  const std::vector<CommandEntry> commands = all_commands();
   CLI::App app(
       "How much of a model's variance each feature causes by itself: its Intrinsic Causal Contribution.",
       "icc");
   app.allow_extras()->require_subcommand(0, 1)->set_version_flag("--version", version_text);
-  for (const auto& command : commands) {
-    CLI::App& subcommand = *app.add_subcommand(command.name, command.summary);
-    for (const auto& option : command.options) add_flag(subcommand, option);
+  for (ConsoleOptions console; const auto& [name, summary, command] : commands) {
+    CLI::App& subcommand = *app.add_subcommand(name, summary);
+    for (const auto& parameter : command->bind() + parameters(console)) add_flag(subcommand, parameter);
   }
   try {
     app.parse(Names(arguments.rbegin(), arguments.rend()));
@@ -75,15 +94,17 @@ int run_command_line(const Names& arguments) try {
     app.exit(request);
   } catch (const CLI::ParseError& error) {
     throw InputError(error.what(), "see icc --help");
+  } catch (const InvalidOption& error) {
+    throw InputError(std::format("--{}", error.what()), error.hint());
   }
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
   return 0;
 } catch (const InputError& error) {
-  log_error(error.what(), error.hint());
+  Console().error(error.what(), error.hint());
   return 2;
 } catch (const std::exception& error) {
   const std::string message = error.what();
-  log_error(message.substr(0, message.find('\n')), "");  // LibTorch appends a stack trace.
+  Console().error(message.substr(0, message.find('\n')), "");  // LibTorch appends a stack trace.
   return 1;
 }
 

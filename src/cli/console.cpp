@@ -1,16 +1,22 @@
-#include "icc/cli/console.hpp"
+#include "cli/console.hpp"
 
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <format>
 #include <iostream>
-#include <memory>
-#include <mutex>
+
+#include "cli/memory.hpp"
+#include "icc/core/error.hpp"
+#include "report/sheet.hpp"
 
 namespace icc {
 namespace {
+
+constexpr std::string_view clear_line = "\r\033[K";
 
 bool is_terminal(int stream) {
   const char* const kind = std::getenv("TERM");
@@ -22,50 +28,76 @@ bool has_colour(int stream) {
   return is_terminal(stream) && (refusal == nullptr || std::string_view(refusal).empty());
 }
 
-/// Overwrites any progress bar.
-void write_log(const std::string& text) {
-  static std::mutex lock;
-  const std::scoped_lock guard(lock);
-  std::cerr << (is_terminal(STDERR_FILENO) ? "\r\033[K" : "") + text << std::flush;
+std::string labelled(std::string_view label, int colour, const std::string& message) {
+  return has_colour(STDERR_FILENO) ? std::format("\033[1;{}m{}:\033[0m {}", colour, label, printable(message))
+                                   : std::format("{}: {}", label, printable(message));
 }
 
-void log_labelled(std::string_view label, int colour, const std::string& message) {
-  const std::string tag = has_colour(STDERR_FILENO) ? std::format("\033[1;{}m{}:\033[0m", colour, label)
-                                                    : std::format("{}:", label);
-  write_log(std::format("{} {}\n", tag, printable(message)));
-}
-
-}  // namespace
-
-void log_line(const Settings& settings, const std::string& line) {
-  if (!settings.get<bool>("quiet")) write_log(printable(line) + '\n');
-}
-
-Progress begin_stage(const Settings& settings, const std::string& stage) {
-  log_line(settings, stage);
-  if (settings.get<bool>("quiet") || !is_terminal(STDERR_FILENO)) return {};
+std::function<void(double)> progress_bar() {
   return [shown = std::make_shared<std::atomic<int>>(-1)](double fraction) {
     constexpr int width = 40;
     const int filled = std::clamp(static_cast<int>(fraction * width), 0, width);
     if (shown->exchange(filled) != filled)
-      write_log(std::format("[{:<{}}] {:3}%", std::string(filled, '#'), width, filled * 100 / width));
+      std::cerr << std::format("{}[{:<{}}] {:3}%", clear_line, std::string(filled, '#'), width,
+                               filled * 100 / width);
   };
 }
 
-void log_warnings(const Warnings& warnings) {
-  for (const auto& warning : warnings) log_labelled("warning", 33, warning);
+}  // namespace
+
+Parameters parameters(ConsoleOptions& options) {
+  return {parameter("config", options.config, "A JSON file of these options; flags win over it"),
+          parameter("threads", options.threads, "0 uses every core; results do not depend on it", {0, 4096}),
+          parameter("device", options.device, "Where to compute"),
+          parameter("json", options.json, "Print the result as JSON"),
+          parameter("quiet", options.quiet, "Log only warnings and errors"),
+          parameter("verbose", options.verbose, "Also log what was fitted, and why training stopped")};
 }
 
-void log_error(const std::string& message, const std::string& hint) {
-  log_labelled("error", 31, message);
-  if (!hint.empty()) log_labelled("hint", 36, hint);
+std::optional<at::Device> find_gpu() {
+  const auto kind = at::getAccelerator();
+  if (!kind || !at::globalContext().getAcceleratorHooksInterface(kind).isAvailable()) return std::nullopt;
+  return at::Device(*kind, 0);
 }
 
-void print_result(const Settings& settings, const Json& document, const Sheets& sheets) {
-  write_log("");
+Console::Console(ConsoleOptions options)
+    : options_(std::move(options)),
+      log_(std::make_shared<spdlog::logger>("icc", std::make_shared<spdlog::sinks::stderr_sink_mt>())) {
+  log_->set_pattern(std::format("{}%v", is_terminal(STDERR_FILENO) ? clear_line : ""));  // Over any bar.
+  if (options_.quiet) log_->set_level(spdlog::level::warn);
+  if (options_.verbose) log_->set_level(spdlog::level::debug);
+}
+
+Context Console::context() const {
+  Context context{.threads = options_.threads,
+                  .on_stage = [*this](std::string_view stage) { info(std::string(stage)); },
+                  .on_memory_freed = release_freed_memory};
+  if (!options_.quiet && is_terminal(STDERR_FILENO)) context.on_progress = progress_bar();
+  // Until the GPU has been measured, nothing says that it pays, so "auto" is the CPU.
+  if (options_.device != DeviceChoice::cuda) return context;
+  if (const auto gpu = find_gpu()) return context.on(*gpu);
+  throw InputError("--device cuda needs a GPU, and this icc sees none or was built without CUDA",
+                   "use --device cpu; ICC_CUDA=1 scripts/build makes a CUDA build");
+}
+
+void Console::print(const Result& result, const Warnings& warnings) const {
+  if (is_terminal(STDERR_FILENO)) std::cerr << clear_line;
   const TextStyle style{.bars = is_terminal(STDOUT_FILENO), .colour = has_colour(STDOUT_FILENO)};
-  std::cout << (settings.get<bool>("json") ? to_text(document) : render_text(sheets, style)) << std::flush;
-  log_warnings(document.at("warnings"));
+  std::cout << (options_.json ? render_json(result) : render_text(result, style)) << std::flush;
+  warn(describe(warnings));
+}
+
+void Console::detail(const std::string& line) const { log_->debug(printable(line)); }
+
+void Console::info(const std::string& line) const { log_->info(printable(line)); }
+
+void Console::warn(const Names& lines) const {
+  for (const auto& line : lines) log_->warn(labelled("warning", 33, line));
+}
+
+void Console::error(const std::string& message, const std::string& hint) const {
+  log_->error(labelled("error", 31, message));
+  if (!hint.empty()) log_->error(labelled("hint", 36, hint));
 }
 
 }  // namespace icc

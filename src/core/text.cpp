@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <format>
 #include <numeric>
 #include <ranges>
@@ -84,6 +85,23 @@ std::string with_commas(int64_t count) {
   std::string digits = std::to_string(count);
   for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
   return digits;
+}
+
+std::string fixed(double value, int decimals) {
+  const std::string text = std::format("{:.{}f}", value, decimals);
+  return text.find_first_not_of("-0.") == std::string::npos && text.starts_with('-') ? text.substr(1) : text;
+}
+
+std::string significant(double value) {
+  const double size = std::abs(value);
+  if (size == 0) return "0";
+  if (size < 1e-5 || size >= 1e9 || std::isnan(size)) return std::format("{:.3e}", value);
+  return fixed(value, std::max(0, 3 - static_cast<int>(std::floor(std::log10(size)))));
+}
+
+std::string exactly(double value) {
+  const bool is_whole = value == std::round(value) && std::abs(value) < 0x1p53;
+  return is_whole ? std::format("{:.0f}", value) : std::format("{}", value);
 }
 
 std::optional<int64_t> position_of(const Names& names, std::string_view name) {

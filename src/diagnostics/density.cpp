@@ -1,6 +1,6 @@
 #include "icc/diagnostics/density.hpp"
 
-#include "icc/core/limits.hpp"
+#include "core/limits.hpp"
 #include "icc/predictor/encoder.hpp"
 
 namespace icc {

@@ -1,13 +1,15 @@
 #include "icc/diagnostics/flow_fit.hpp"
 
-#include "icc/diagnostics/wasserstein.hpp"
-#include "icc/tensor/distinct.hpp"
-#include "icc/tensor/parallel.hpp"
-#include "icc/tensor/random.hpp"
+#include "diagnostics/wasserstein.hpp"
+#include "tensor/distinct.hpp"
+#include "tensor/parallel.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 
-FlowFit measure_flow_fit(const Ensemble& flows, const Split& split, const FlowFitOptions& options) {
+FlowFit measure_flow_fit(const Ensemble& flows, const Split& split, const FlowFitOptions& options,
+                         const Context& context) {
+  const SerialKernels serial;
   const Names& names = flows.front()->graph().names();
   const Dataset training = split.training.select(names);
   const Tensor test = split.test.select(names).values;
@@ -25,7 +27,7 @@ FlowFit measure_flow_fit(const Ensemble& flows, const Split& split, const FlowFi
 
   // [flow or floor, draws, joint then columns]
   const Tensor distances = at::empty({2, options.draws, 1 + std::ssize(names)}, at::kDouble);
-  parallel_for(2 * options.draws, options.threads, [&](int64_t task) {
+  parallel_for(2 * options.draws, context, [&](int64_t task) {
     const int64_t draw = task / 2;
     const Seed seed = options.seed.child(draw);
     const Tensor real = some_of(test, seed.child("test")).cpu() / unit;
@@ -44,7 +46,11 @@ FlowFit measure_flow_fit(const Ensemble& flows, const Split& split, const FlowFi
     return Distance{name, both[0].mean().item<double>(), both[1].mean().item<double>(),
                     both[1].std().item<double>()};
   };
-  FlowFit fit{.joint = distance("joint", 0), .columns = {}, .rows = rows};
+  FlowFit fit{.joint = distance("joint", 0),
+              .columns = {},
+              .rows = rows,
+              .test_rows = test.size(1),
+              .draws = options.draws};
   for (const auto& name : names) fit.columns.push_back(distance(name, 1 + std::ssize(fit.columns)));
   return fit;
 }

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "icc/tensor/dense.hpp"
-#include "icc/tensor/parallel.hpp"
-#include "icc/tensor/random.hpp"
+#include "tensor/parallel.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 namespace {
@@ -90,9 +90,9 @@ Dependence measure_dependence(const Tensor& theirs, const Tensor& mine, int64_t 
 /// Every variable's test functions, one after another.
 class Functions {
  public:
-  Functions(const Dataset& data, int threads) {
+  Functions(const Dataset& data, const Context& context) {
     std::vector<Tensor> own(data.variables.size());
-    parallel_for(std::ssize(own), threads,
+    parallel_for(std::ssize(own), context,
                  [&](int64_t node) { own[node] = test_functions(data.variables[node], data.values[node]); });
     for (const Tensor& functions : own) starts_.push_back(starts_.back() + functions.size(0));
     all_ = at::cat(own);
@@ -142,19 +142,21 @@ std::vector<Violation> test_node(const Dag& graph, int64_t node, const Tensor& v
     const double p = std::erfc(z.max().item<double>() / std::numbers::sqrt2) * static_cast<double>(z.numel());
     if (p >= level) continue;
     const auto strength = functions.part_for(other, all.strength).take(z.argmax()).item<double>();
-    violations.push_back({graph.name(other), graph.name(node), graph.names(given), p, strength});
+    violations.push_back({{graph.name(other), graph.name(node)}, graph.names(given), p, strength});
   }
   return violations;
 }
 
 }  // namespace
 
-GraphCheck check_graph(const Dag& graph, const Dataset& data, const GraphCheckOptions& options) {
+GraphCheck check_graph(const Dag& graph, const Dataset& data, const GraphCheckOptions& options,
+                       const Context& context) {
+  const SerialKernels serial;
   const Dataset sample = data.slice(0, options.most_rows).select(graph.names()).to(at::kCPU);
   const int64_t pairs = (graph.size() * (graph.size() - 1) / 2) - std::ssize(graph.edges());
-  const Functions functions(sample, options.threads);
+  const Functions functions(sample, context);
   std::vector<std::vector<Violation>> found(graph.size());
-  parallel_for(graph.size(), options.threads, [&](int64_t node) {
+  parallel_for(graph.size(), context, [&](int64_t node) {
     const at::NoGradGuard no_grad;
     found[node] =
         test_node(graph, node, sample.values, functions, options.level / static_cast<double>(pairs));

@@ -1,9 +1,9 @@
-#include "icc/diagnostics/wasserstein.hpp"
+#include "diagnostics/wasserstein.hpp"
 
 #include <lemon/network_simplex.h>
 #include <lemon/static_graph.h>
 
-#include "icc/tensor/distinct.hpp"
+#include "tensor/distinct.hpp"
 
 namespace icc {
 namespace {

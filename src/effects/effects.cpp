@@ -1,11 +1,10 @@
 #include "icc/effects/effects.hpp"
 
-#include <atomic>
+#include <bit>
 
-#include "icc/core/error.hpp"
-#include "icc/tensor/distinct.hpp"
-#include "icc/tensor/parallel.hpp"
-#include "icc/tensor/random.hpp"
+#include "model/replicates.hpp"
+#include "tensor/distinct.hpp"
+#include "tensor/parallel.hpp"
 
 namespace icc {
 namespace {
@@ -37,39 +36,33 @@ Tensor block_effects(const Predictor& predictor, const StructuralModel& model,
 
 }  // namespace
 
-std::vector<Effect> estimate_effects(const Predictor& predictor, const Ensemble& models,
-                                     const std::vector<Contrast>& contrasts, const EffectOptions& options,
-                                     const Progress& progress) {
+EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& models,
+                                 const std::vector<Contrast>& contrasts, int64_t draws, Seed seed,
+                                 const Context& context) {
   if (contrasts.empty()) return {};
-  const int64_t per_model = scrambles_per_model(std::ssize(models));
-  std::vector<Tensor> means(models.size() * per_model);
-  const int64_t draws = std::max<int64_t>(1, options.draws / std::ssize(means));
-  const auto block_size = static_cast<int64_t>(std::bit_floor<uint64_t>(std::min<int64_t>(draws, 2048)));
-  const int64_t blocks = (draws + block_size - 1) / block_size;
-  std::atomic<int> done = 0;
-  parallel_for(std::ssize(means), options.threads, [&](int64_t scramble) {
-    const c10::InferenceMode inference;
-    const StructuralModel& model = *models[scramble / per_model];
-    const SobolSequence points(total_noise_width(model), block_size, options.seed.child(scramble),
-                               options.device);
-    for (int64_t block = 0; block < blocks; ++block) {
-      const Tensor part = block_effects(predictor, model, contrasts, points.block(block)) / blocks;
-      means[scramble] = block == 0 ? part : means[scramble] + part;
-    }
-    report(progress, ++done / static_cast<double>(means.size()));
-  });
+  const SerialKernels serial;
+  const int64_t scrambles = scramble_count(std::ssize(models));
+  const int64_t each = std::max<int64_t>(1, draws / scrambles);
+  const auto batch_size = static_cast<int64_t>(std::bit_floor<uint64_t>(std::min<int64_t>(each, 2048)));
+  const auto measure = [&](const Draw& draw) {
+    return block_effects(predictor, *models[draw.model], contrasts, draw.points).flatten();
+  };
+  const Tally tally = replicate({.models = std::ssize(models),
+                                 .dimensions = total_noise_width(*models.front()),
+                                 .batch_size = batch_size,
+                                 .seed = [&](int64_t scramble) { return seed.child(scramble); },
+                                 .measure = measure,
+                                 .where = "at these values"},
+                                {.most_batches = (each + batch_size - 1) / batch_size}, context);
 
-  const Tensor replicates = at::stack(means).view({std::ssize(models), per_model, -1});
-  if (!replicates.isfinite().all().item<bool>())
-    throw InputError("the predictor gave an infinite or undefined output at these values");
-  const auto estimates = summarise(replicates);
-  const int64_t outputs = means.front().size(1);
-  std::vector<Effect> effects;
+  const Estimates& estimates = tally.estimates;
+  const int64_t outputs = estimates.values.numel() / 4 / std::ssize(contrasts);
+  EffectEstimates result{.effects = {}, .draws = tally.batches * batch_size * scrambles};
   for (int64_t i = 0; i < std::ssize(contrasts) * outputs; ++i) {
-    effects.push_back({contrasts[i / outputs], i % outputs, estimates[4 * i], estimates[(4 * i) + 1],
-                       estimates[(4 * i) + 2], estimates[(4 * i) + 3]});
+    result.effects.push_back({contrasts[i / outputs], i % outputs, estimates[4 * i], estimates[(4 * i) + 1],
+                              estimates[(4 * i) + 2], estimates[(4 * i) + 3]});
   }
-  return effects;
+  return result;
 }
 
 std::vector<Contrast> usual_contrasts(const Variable& variable, const Tensor& column) {

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "flow/mechanism.hpp"
+
 namespace icc {
 namespace {
 
@@ -10,7 +12,7 @@ std::string prefix(int64_t node) { return std::format("node{}.", node); }
 class FlowMember final : public StructuralModel {
  public:
   FlowMember(const CausalFlow& flow, int64_t index) : graph_(flow.graph) {
-    for (const auto& mechanism : flow.mechanisms) mechanisms_.push_back(mechanism.member(index));
+    for (const auto& mechanism : flow.mechanisms) mechanisms_.push_back(mechanism->member(index));
   }
 
   [[nodiscard]] const Dag& graph() const override { return graph_; }
@@ -38,32 +40,26 @@ class FlowMember final : public StructuralModel {
 
 }  // namespace
 
-std::vector<Support> parent_supports(const Dag& graph, int64_t node, const std::vector<Support>& supports) {
-  std::vector<Support> parents;
-  for (const int64_t parent : graph.parents(node)) parents.push_back(supports[parent]);
-  return parents;
-}
-
 CausalFlow CausalFlow::load(const Dag& graph, const Variables& variables, const NamedTensors& tensors) {
   CausalFlow flow{graph, {}};
   std::vector<Support> supports;
   for (int64_t node = 0; node < graph.size(); ++node) {
     supports.push_back(Support::load(variables.at(node), tensors, prefix(node)));
-    flow.mechanisms.emplace_back(supports.back(), parent_supports(graph, node, supports), tensors,
-                                 prefix(node));
+    flow.mechanisms.push_back(std::make_shared<Mechanism>(
+        supports.back(), parent_supports(graph, node, supports), tensors, prefix(node)));
   }
   return flow;
 }
 
 NamedTensors CausalFlow::save() const {
   NamedTensors tensors;
-  for (int64_t node = 0; node < graph.size(); ++node) mechanisms[node].save(tensors, prefix(node));
+  for (int64_t node = 0; node < graph.size(); ++node) mechanisms[node]->save(tensors, prefix(node));
   return tensors;
 }
 
 Ensemble CausalFlow::members() const {
   Ensemble members;
-  for (int64_t index = 0; index < mechanisms.front().members(); ++index) {
+  for (int64_t index = 0; index < mechanisms.front()->members(); ++index) {
     members.push_back(std::make_shared<FlowMember>(*this, index));
   }
   return members;

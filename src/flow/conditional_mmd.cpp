@@ -1,4 +1,4 @@
-#include "icc/flow/conditional_mmd.hpp"
+#include "flow/conditional_mmd.hpp"
 
 #include <algorithm>
 
@@ -11,13 +11,13 @@ Tensor measure(const Mechanism& mechanism, const Batch& batch, Measure by_row) {
   return batch.total(std::invoke(by_row, mechanism.family(), law, batch.values[-1].to(at::kLong)));
 }
 
-void fit_until_plateau(const Mechanism& mechanism, const Batches& training, const Batches& judged,
-                       const FlowOptions& options) {
+Convergence fit_until_plateau(const Mechanism& mechanism, const Batches& training, const Batches& judged,
+                              const FlowOptions& options, const Context& context) {
   const auto score = [&](const Batch& batch) { return measure(mechanism, batch, &Family::score); };
-  fit(mechanism.parameters(),
-      {.loss = [&](int64_t step) { return measure(mechanism, training[step], &Family::loss); },
-       .validation = [&] { return judged.mean(score); }},
-      flow_schedule(options, training));
+  return minimise(mechanism.parameters(),
+                  {.loss = [&](int64_t step) { return measure(mechanism, training[step], &Family::loss); },
+                   .validation = [&] { return judged.mean(score); }},
+                  flow_schedule(options, training), context);
 }
 
 /// How often the likeliest level is wrong, as a fraction of how often the commonest level is.
@@ -33,17 +33,18 @@ double relative_mistakes(const Mechanism& mechanism, const Batches& batches) {
 
 /// Early stopping leaves a sharp threshold on a number blurred, and the blur would earn a share as noise.
 /// So if the levels are nearly determined, try to separate them outright, and if that works remove the noise.
-void harden_if_determined(const Mechanism& mechanism, const Batches& sample, const Batches& held_out,
-                          const FlowOptions& options) {
-  if (relative_mistakes(mechanism, held_out) > 0.1) return;
+bool harden_if_determined(const Mechanism& mechanism, const Batches& sample, const Batches& held_out,
+                          const FlowOptions& options, const Context& context) {
+  if (relative_mistakes(mechanism, held_out) > 0.1) return false;
   std::vector<Tensor> blurred;
   for (const auto& parameter : mechanism.parameters()) blurred.push_back(parameter.clone());
-  fit_until_plateau(mechanism, sample, sample, options);
+  fit_until_plateau(mechanism, sample, sample, options, context);
   if (relative_mistakes(mechanism, sample) < 0.002 + (1.0 / static_cast<double>(sample.rows()))) {
     mechanism.harden();
-  } else {
-    at::_foreach_copy_(mechanism.parameters(), blurred);
+    return true;
   }
+  at::_foreach_copy_(mechanism.parameters(), blurred);
+  return false;
 }
 
 }  // namespace
@@ -59,14 +60,17 @@ Schedule flow_schedule(const FlowOptions& options, const Batches& batches) {
           .slack = 3 / static_cast<double>(batches.rows())};
 }
 
-void fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
-                     const FlowOptions& options) {
+MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table,
+                                 const Resamples& rows, const FlowOptions& options, const Context& context) {
   const Batches held_out(table, rows.held_out, options.batch_size);
-  fit_until_plateau(mechanism, Batches(table, rows.training, options.batch_size), held_out, options);
-  if (mechanism.has_levels() && !mechanism.has_few_parent_values()) {
-    harden_if_determined(mechanism, Batches(table, rows.training.slice(1, 0, 4096), options.batch_size),
-                         held_out, options);
+  MechanismSummary summary = mechanism.summary(fit_until_plateau(
+      mechanism, Batches(table, rows.training, options.batch_size), held_out, options, context));
+  if (mechanism.has_levels() && !mechanism.has_few_parent_values() &&
+      harden_if_determined(mechanism, Batches(table, rows.training.slice(1, 0, 4096), options.batch_size),
+                           held_out, options, context)) {
+    summary.law = MechanismSummary::Law::rule;
   }
+  return summary;
 }
 
 }  // namespace icc

@@ -1,6 +1,7 @@
-#include "icc/flow/joint_mmd.hpp"
+#include "flow/joint_mmd.hpp"
 
-#include "icc/tensor/random.hpp"
+#include "flow/mechanism.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 Tensor generated_features(const CausalFlow& flow, const std::vector<Tensor>& noises) {
   std::vector<Tensor> features;
   for (int64_t node = 0; node < flow.graph.size(); ++node) {
-    const Mechanism& mechanism = flow.mechanisms[node];
+    const Mechanism& mechanism = *flow.mechanisms[node];
     const Support& support = mechanism.support();
     const Tensor& noise = noises[node];
     if (!mechanism.has_network()) {
@@ -36,10 +37,10 @@ Tensor gaussian_kernel(const Tensor& first, const Tensor& second) {
 }  // namespace
 
 JointNoise::JointNoise(const CausalFlow& flow, int64_t rows, Seed seed) {
-  for (const Mechanism& mechanism : flow.mechanisms) {
+  for (const auto& mechanism : flow.mechanisms) {
     const Tensor drawn =
-        uniforms({2, mechanism.members(), mechanism.noise_width(), rows}, seed.child(starts_.size()))
-            .to(mechanism.support().values.device());
+        uniforms({2, mechanism->members(), mechanism->noise_width(), rows}, seed.child(starts_.size()))
+            .to(mechanism->support().values.device());
     starts_.push_back(drawn[0]);
     strides_.push_back(drawn[1]);
   }
@@ -57,7 +58,7 @@ Tensor joint_mmd(const CausalFlow& flow, const Batch& real, const std::vector<Te
   std::vector<Tensor> columns;
   columns.reserve(flow.graph.size());
   for (int64_t node = 0; node < flow.graph.size(); ++node) {
-    columns.push_back(flow.mechanisms[node].support().features(real.values[node]));
+    columns.push_back(flow.mechanisms[node]->support().features(real.values[node]));
   }
   const Tensor observed = at::cat(columns, 1) / length;
   const Tensor generated = generated_features(flow, noise) / length;

@@ -2,29 +2,27 @@
 
 #include <algorithm>
 #include <atomic>
-#include <optional>
 
-#include "icc/core/memory.hpp"
-#include "icc/flow/conditional_mmd.hpp"
-#include "icc/flow/joint_mmd.hpp"
-#include "icc/flow/resamples.hpp"
-#include "icc/tensor/parallel.hpp"
-#include "icc/training/batches.hpp"
-#include "icc/training/fit.hpp"
+#include "flow/conditional_mmd.hpp"
+#include "flow/joint_mmd.hpp"
+#include "flow/resamples.hpp"
+#include "icc/training/minimise.hpp"
+#include "tensor/parallel.hpp"
+#include "training/batches.hpp"
 
 namespace icc {
 namespace {
 
-std::vector<Support> fit_supports(const Dataset& data, int threads) {
+std::vector<Support> fit_supports(const Dataset& data, const Context& context) {
   std::vector<Support> supports(data.variables.size());
-  parallel_for(std::ssize(supports), threads,
+  parallel_for(std::ssize(supports), context,
                [&](int64_t node) { supports[node] = Support::fit(data.variables[node], data.values[node]); });
-  release_freed_memory();
+  context.freed_memory();
   return supports;
 }
 
 CausalFlow untrained_flow(const Dag& graph, const Dataset& data, const std::vector<Support>& supports,
-                          const Resamples& rows, const FlowOptions& options) {
+                          const Resamples& rows, const FlowOptions& options, Seed seed) {
   CausalFlow flow{graph, {}};
   for (int64_t node = 0; node < graph.size(); ++node) {
     const Support& own = supports[node];
@@ -34,8 +32,9 @@ CausalFlow untrained_flow(const Dag& graph, const Dataset& data, const std::vect
       for (int64_t member = 0; member < options.members; ++member)
         counts[member].copy_(codes.take(rows.training[member]).bincount({}, own.size()));
     }
-    flow.mechanisms.emplace_back(own, parent_supports(graph, node, supports), counts, options.width,
-                                 options.seed.child(node));
+    flow.mechanisms.push_back(std::make_shared<Mechanism>(own, parent_supports(graph, node, supports), counts,
+                                                          options.width, seed.child(node)));
+    flow.summaries.push_back(flow.mechanisms.back()->summary({}));
   }
   return flow;
 }
@@ -44,58 +43,64 @@ CausalFlow untrained_flow(const Dag& graph, const Dataset& data, const std::vect
 std::vector<Tensor> mechanism_columns(const CausalFlow& flow, int64_t node, const Tensor& values) {
   std::vector<Tensor> columns;
   for (const int64_t parent : flow.graph.parents(node)) columns.push_back(values.narrow(0, parent, 1));
-  columns.push_back(flow.mechanisms[node].support().codes(values.narrow(0, node, 1)).to(at::kDouble));
+  columns.push_back(flow.mechanisms[node]->support().codes(values.narrow(0, node, 1)).to(at::kDouble));
   return columns;
 }
 
-void fit_joint(const CausalFlow& flow, const Tensor& values, const Resamples& rows,
-               const FlowOptions& options, const Progress& progress) {
+Convergence fit_joint(const CausalFlow& flow, const Tensor& values, const Resamples& rows,
+                      const FlowOptions& options, Seed seed, const Context& context) {
   std::vector<Tensor> parameters;
   for (const auto& mechanism : flow.mechanisms) {
-    if (mechanism.has_network()) std::ranges::copy(mechanism.parameters(), std::back_inserter(parameters));
+    if (mechanism->has_network()) std::ranges::copy(mechanism->parameters(), std::back_inserter(parameters));
   }
-  if (parameters.empty()) return;
+  if (parameters.empty()) return {};
   const Batches training({values}, rows.training, options.batch_size);
   const Batches held_out({values}, rows.held_out, options.batch_size);
-  const JointNoise noise(flow, options.batch_size, options.seed.child("draw"));
-  const auto mmd = [&](const Batch& batch, Seed seed) {
-    return joint_mmd(flow, batch, noise(seed), options.kernel_length);
+  const JointNoise noise(flow, options.batch_size, seed.child("draw"));
+  const auto mmd = [&](const Batch& batch, Seed draw) {
+    return joint_mmd(flow, batch, noise(draw), options.kernel_length);
   };
   const auto validation = [&] {
-    Seed seed = options.seed.child("validation");  // The same noise at every check.
-    return held_out.mean([&](const Batch& batch) { return mmd(batch, seed = seed.child(0)); });
+    Seed draw = seed.child("validation");  // The same noise at every check.
+    return held_out.mean([&](const Batch& batch) { return mmd(batch, draw = draw.child(0)); });
   };
   Schedule schedule = flow_schedule(options, training);
   schedule.steps_per_check = std::max<int64_t>(schedule.steps_per_check, 100);  // Its gradient is noisier.
-  parallel_for(1, 1, [&](int64_t) {
-    fit(parameters,
-        {.loss = [&](int64_t step) { return mmd(training[step], options.seed.child("noise").child(step)); },
-         .validation = validation},
-        schedule, progress);
+  Convergence convergence;
+  parallel_for(1, context, [&](int64_t) {
+    convergence =
+        minimise(parameters,
+                 {.loss = [&](int64_t step) { return mmd(training[step], seed.child("noise").child(step)); },
+                  .validation = validation},
+                 schedule, context);
   });
+  return convergence;
 }
 
 }  // namespace
 
-CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options,
-                      const Progress& progress) {
-  use_serial_kernels();
+CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed,
+                      const Context& context) {
+  const SerialKernels serial;
   const Dataset nodes = data.select(graph.names());
-  const auto supports = fit_supports(nodes, options.threads);
+  const auto supports = fit_supports(nodes, context);
   const Resamples rows =
-      resample(nodes.rows(), options.members, options.seed.child("resample"), nodes.values.device());
-  CausalFlow flow = untrained_flow(graph, nodes, supports, rows, options);
+      resample(nodes.rows(), options.members, seed.child("resample"), nodes.values.device());
+  CausalFlow flow = untrained_flow(graph, nodes, supports, rows, options, seed);
   if (options.loss == FlowLoss::joint_mmd) {
-    fit_joint(flow, nodes.values, rows, options, progress);
+    const Convergence convergence = fit_joint(flow, nodes.values, rows, options, seed, context);
+    for (int64_t node = 0; node < graph.size(); ++node)
+      flow.summaries[node] = flow.mechanisms[node]->summary(convergence);
     return flow;
   }
   std::atomic<int> done = 0;
-  parallel_for(graph.size(), options.threads, [&](int64_t node) {
-    if (flow.mechanisms[node].has_network()) {
-      fit_conditional(flow.mechanisms[node], mechanism_columns(flow, node, nodes.values), rows, options);
-      release_freed_memory();
+  parallel_for(graph.size(), context, [&](int64_t node) {
+    if (flow.mechanisms[node]->has_network()) {
+      flow.summaries[node] = fit_conditional(
+          *flow.mechanisms[node], mechanism_columns(flow, node, nodes.values), rows, options, context.part());
+      context.freed_memory();
     }
-    report(progress, ++done / static_cast<double>(graph.size()));
+    context.report(++done / static_cast<double>(graph.size()));
   });
   return flow;
 }

@@ -1,4 +1,4 @@
-#include "icc/flow/family.hpp"
+#include "flow/family.hpp"
 
 namespace icc {
 namespace {
@@ -8,11 +8,10 @@ Tensor gumbels(const Tensor& uniforms) { return uniforms.log().neg_().log_().neg
 /// The law is each level's probability.
 class Levels : public Family {
  public:
-  explicit Levels(const Support& support)
-      : marginal_logits_(support.frequencies.clamp_min(1e-9).log().to(at::kFloat).unsqueeze(1)),
-        features_(support.features(support.values.unsqueeze(0))) {}
+  Levels(const Support& support, const Form& form)
+      : marginal_logits_(form.logits), features_(support.features(support.values.unsqueeze(0))) {}
 
-  [[nodiscard]] int64_t network_outputs() const override { return marginal_logits_.size(0); }
+  [[nodiscard]] int64_t levels() const { return marginal_logits_.size(0); }
 
   [[nodiscard]] Tensor law(const Tensor& outputs) const override {
     return (outputs + marginal_logits_).softmax(1);
@@ -65,7 +64,7 @@ class UnorderedLevels final : public Levels {
  public:
   using Levels::Levels;
 
-  [[nodiscard]] int64_t noise_width() const override { return network_outputs(); }
+  [[nodiscard]] int64_t noise_width() const override { return levels(); }
 
   /// argmax(log p + Gumbel), with one logarithm in place of three.
   [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
@@ -95,9 +94,9 @@ class UnorderedLevels final : public Levels {
 
 }  // namespace
 
-std::shared_ptr<const Family> level_family(const Support& support) {
-  if (support.variable.lacks_order()) return std::make_shared<UnorderedLevels>(support);
-  return std::make_shared<OrderedLevels>(support);
+std::shared_ptr<const Family> level_family(const Support& support, const Form& form) {
+  if (form.kind == Form::Kind::gumbel_levels) return std::make_shared<UnorderedLevels>(support, form);
+  return std::make_shared<OrderedLevels>(support, form);
 }
 
 Abduction noise_within(const Tensor& below, const Tensor& through, const Tensor& uniforms) {

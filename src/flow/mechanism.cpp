@@ -1,31 +1,22 @@
-#include "icc/flow/mechanism.hpp"
+#include "flow/mechanism.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "icc/tensor/distinct.hpp"
+#include "tensor/distinct.hpp"
 
 namespace icc {
-namespace {
 
-constexpr int64_t few_values = 8;
-
-bool is_levels(const Support& support) {
-  return support.variable.lacks_order() || support.size() <= few_values;
-}
-
-}  // namespace
-
-Mechanism::Mechanism(Support own, std::vector<Support> parents)
+Mechanism::Mechanism(Support own, std::vector<Support> parents, const std::function<Form()>& form)
     : own_(std::move(own)), parents_(std::move(parents)) {
   if (parents_.empty() || own_.size() == 1) return;
-  family_ = has_levels() ? level_family(own_) : spline_family(own_);
-  sensitivities_ = family_->sensitivities().to(own_.values.device());
+  form_ = form();
+  family_ = has_levels() ? level_family(own_, form_) : spline_family(own_, form_);
 }
 
-Mechanism::Mechanism(Support own, std::vector<Support> parents, const Tensor& counts, int64_t width,
+Mechanism::Mechanism(const Support& own, std::vector<Support> parents, const Tensor& counts, int64_t width,
                      Seed seed)
-    : Mechanism(std::move(own), std::move(parents)) {
+    : Mechanism(own, std::move(parents), [&] { return Form::choose(own); }) {
   if (!has_network()) {
     const Tensor totals = at::constant_pad_nd(counts.to(at::kDouble).cumsum(1), {1, 0});
     cumulative_ = totals / totals.slice(1, -1);
@@ -33,7 +24,7 @@ Mechanism::Mechanism(Support own, std::vector<Support> parents, const Tensor& co
   }
   int64_t inputs = 0;
   for (const auto& parent : parents_) inputs += parent.feature_count();
-  const int64_t outputs = family_->network_outputs();
+  const int64_t outputs = form_.sensitivities.size(0);
   network_ = Network::random(counts.size(0), {inputs, width, width, outputs}, seed, counts.device());
   network_.layers.back().weight.zero_();
   network_.layers.back().bias.zero_();
@@ -42,7 +33,7 @@ Mechanism::Mechanism(Support own, std::vector<Support> parents, const Tensor& co
 
 Mechanism::Mechanism(Support own, std::vector<Support> parents, const NamedTensors& tensors,
                      const std::string& prefix)
-    : Mechanism(std::move(own), std::move(parents)) {
+    : Mechanism(std::move(own), std::move(parents), [&] { return Form::load(tensors, prefix); }) {
   if (has_network()) {
     network_ = Network::load(tensors, prefix);
     shortcut_ = tensors.at(prefix + "shortcut");
@@ -54,6 +45,7 @@ Mechanism::Mechanism(Support own, std::vector<Support> parents, const NamedTenso
 void Mechanism::save(NamedTensors& tensors, const std::string& prefix) const {
   own_.save(tensors, prefix);
   if (has_network()) {
+    form_.save(tensors, prefix);
     network_.save(tensors, prefix);
     tensors[prefix + "shortcut"] = shortcut_;
   } else {
@@ -70,6 +62,12 @@ Mechanism Mechanism::member(int64_t index) const {
 }
 
 int64_t Mechanism::members() const { return (has_network() ? shortcut_ : cumulative_).size(0); }
+
+MechanismSummary Mechanism::summary(Convergence convergence) const {
+  using enum MechanismSummary::Law;
+  if (!has_network()) return {own_.variable.name, frequencies};
+  return {own_.variable.name, has_levels() ? probabilities : quantiles, convergence};
+}
 
 std::vector<Tensor> Mechanism::parameters() const {
   auto parameters = network_.parameters();
@@ -90,13 +88,17 @@ Tensor Mechanism::features_to_law(const Tensor& features) const {
     hidden = network_.layers[i](hidden);
     at::silu_(hidden);
   }
-  const Layer last{network_.layers.back().weight * sensitivities_, network_.layers.back().bias};
-  return family_->law(last(hidden).baddbmm_(shortcut_ * sensitivities_, features));
+  const Layer last{network_.layers.back().weight * form_.sensitivities, network_.layers.back().bias};
+  return family_->law(last(hidden).baddbmm_(shortcut_ * form_.sensitivities, features));
 }
 
-bool Mechanism::has_levels() const { return is_levels(own_); }
+bool Mechanism::has_levels() const { return form_.kind != Form::Kind::spline; }
 
-bool Mechanism::has_few_parent_values() const { return std::ranges::all_of(parents_, is_levels); }
+bool Mechanism::has_few_parent_values() const {
+  return std::ranges::all_of(parents_, [](const Support& parent) {
+    return parent.variable.lacks_order() || parent.has_few_values();
+  });
+}
 
 void Mechanism::harden() const {
   // The family adds the levels' log frequencies to the outputs, so those must be scaled up with them.
@@ -130,7 +132,7 @@ Abduction Mechanism::value_to_noise(const Tensor& parents, const Tensor& value,
   // The nearest code stands in for the value, unless it is a whole standard deviation away, or the column
   // has a few exact values and this is not one.
   const Tensor distance = (own_.warp(value) - own_.warp(own_.decode(codes))).abs();
-  abduction.impossible.logical_or_(distance > (own_.size() <= few_values ? 1e-9 : 1));
+  abduction.impossible.logical_or_(distance > (own_.has_few_values() ? 1e-9 : 1));
   return abduction;
 }
 

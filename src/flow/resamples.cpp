@@ -1,8 +1,8 @@
-#include "icc/flow/resamples.hpp"
+#include "flow/resamples.hpp"
 
 #include <algorithm>
 
-#include "icc/tensor/random.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 

@@ -1,52 +1,24 @@
-#include "icc/flow/family.hpp"
+#include "flow/family.hpp"
 #include "icc/tensor/dense.hpp"
-#include "icc/tensor/distinct.hpp"
+#include "tensor/distinct.hpp"
 
 namespace icc {
 namespace {
-
-constexpr int64_t segments = 24;
-constexpr int64_t middle_knot = segments / 2;
-constexpr int64_t lookup_size = 1L << 14;
-
-// Knots are even in z / (bend + |z|), out to the probit `reach`. That crowds them where the mass is, so a
-// gap between two modes is smeared over little of it.
-constexpr double reach = 3.2;
-constexpr double bend = 1.5;
-constexpr double knots_per_unit = middle_knot * (bend + reach) / reach;
-
-Tensor knot_probits(const at::TensorOptions& options) {
-  const Tensor even = (at::arange(segments + 1, options) - middle_knot) / knots_per_unit;
-  return bend * even / (1 - even.abs());
-}
-
-Tensor segment_holding(const Tensor& probits) {
-  const Tensor even = probits / probits.abs().add_(bend);
-  return even.mul_(knots_per_unit).add_(middle_knot).clamp_(0, segments - 1).to(at::kLong);
-}
-
-/// Whether one value holds many of the rows, as zero often does.
-bool has_atom(const Support& support) { return support.frequencies.max().item<double>() > 0.05; }
-
-/// Lays the codes along a latent line, a cell each, and returns the [codes + 1] edges.
-Tensor cell_edges(const Support& support) {
-  // A common value needs a wide cell, and normal scores give it one. Without any, the smooth warp is better.
-  const Tensor inner = has_atom(support)
-                           ? probit(support.frequencies.cumsum(0).slice(0, 0, -1).clamp(1e-9, 1 - 1e-9))
-                           : midpoints(support.warp(support.values));
-  return at::cat({inner.slice(0, 0, 1) - 1, inner, inner.slice(0, -1) + 1});
-}
 
 /// The law is a latent variable's quantiles at fixed probabilities, joined by straight lines in probit and
 /// continued past the last. The code is the cell in which the latent falls.
 class Spline final : public Family {
  public:
-  explicit Spline(const Support& support) {
-    const Tensor edges = cell_edges(support);
+  Spline(const Support& support, const Form& form)
+      : shape_(form.spline),
+        middle_knot_(shape_.segments / 2),
+        knots_per_unit_(static_cast<double>(middle_knot_) * (shape_.bend + shape_.reach) / shape_.reach) {
+    const Tensor& edges = form.edges;
     const auto floats = edges.options().dtype(at::kFloat);
     lookup_start_ = edges[0].item<double>();
-    lookup_step_ = (edges[-1].item<double>() - lookup_start_) / lookup_size;
-    const Tensor grid = ((at::arange(lookup_size, edges.options()) + 0.5) * lookup_step_) + lookup_start_;
+    lookup_step_ = (edges[-1].item<double>() - lookup_start_) / static_cast<double>(shape_.lookup_size);
+    const Tensor grid =
+        ((at::arange(shape_.lookup_size, edges.options()) + 0.5) * lookup_step_) + lookup_start_;
     lookup_ = at::bucketize(grid, edges.slice(0, 1, -1));
     centres_ = midpoints(edges).to(floats);
     edges_ = edges.to(floats);
@@ -55,33 +27,25 @@ class Spline final : public Family {
 
     const auto commonest = support.frequencies.argmax().item<int64_t>();
     for (const int64_t code : {commonest, commonest + 1}) {
-      if (has_atom(support) && code > 0 && code < support.size()) atom_edges_.push_back(code);
+      if (support.has_atom() && code > 0 && code < support.size()) atom_edges_.push_back(code);
     }
 
-    probits_ = knot_probits(floats);
+    const Tensor even = (at::arange(shape_.segments + 1, floats) - middle_knot_) / knots_per_unit_;
+    probits_ = shape_.bend * even / (1 - even.abs());
     spacings_ = probits_.diff();
     probabilities_ = at::special_ndtr(probits_).unsqueeze(1);
     weights_ = at::special_ndtr(midpoints(probits_))
                    .diff(1, 0, at::zeros({1}, floats), at::ones({1}, floats))
                    .unsqueeze(0);
-    const Tensor lower_gaps = at::ones({segments + 1, segments}, floats).tril(-1);
-    gaps_to_offsets_ = (lower_gaps - lower_gaps[middle_knot]) * spacings_;
+    const Tensor lower_gaps = at::ones({shape_.segments + 1, shape_.segments}, floats).tril(-1);
+    gaps_to_offsets_ = (lower_gaps - lower_gaps[middle_knot_]) * spacings_;
   }
 
-  /// The median, a log scale, and each segment's log slope.
-  [[nodiscard]] int64_t network_outputs() const override { return 2 + segments; }
-
-  /// The data say much about one shared shape, and little about how it changes with the parents.
-  [[nodiscard]] Tensor sensitivities() const override {
-    Tensor sensitivities = at::full({network_outputs(), 1}, 0.3, at::kFloat);
-    sensitivities.slice(0, 0, 2).fill_(1);
-    return sensitivities;
-  }
-
+  /// The outputs are the median, a log scale, and each segment's log slope.
   [[nodiscard]] Tensor law(const Tensor& outputs) const override {
-    const auto parts = outputs.split_with_sizes({1, 1, segments}, 1);
-    constexpr double shape_rate = 3;  // A gap between modes needs a steep segment early in training.
-    const Tensor gaps = at::hardtanh(at::add(parts[1], parts[2], shape_rate), -18, 6).exp2();
+    const auto parts = outputs.split_with_sizes({1, 1, shape_.segments}, 1);
+    const Tensor gaps =
+        at::hardtanh(at::add(parts[1], parts[2], shape_.shape_rate), shape_.flattest, shape_.steepest).exp2();
     return dense(gaps_to_offsets_.expand({outputs.size(0), -1, -1}), gaps, parts[0]);
   }
 
@@ -129,6 +93,12 @@ class Spline final : public Family {
     const Tensor exceeds = (probabilities_ - below).div_(within).clamp_(0, 1);
     return (law * exceeds.sub_(probabilities_).mul_(weights_.t())).sum(1);
   }
+
+  [[nodiscard]] Tensor segment_holding(const Tensor& probits) const {
+    const Tensor even = probits / probits.abs().add_(shape_.bend);
+    return even.mul_(knots_per_unit_).add_(middle_knot_).clamp_(0, shape_.segments - 1).to(at::kLong);
+  }
+
   [[nodiscard]] Tensor noise_to_latent(const Tensor& law, const Tensor& noise) const {
     const Tensor probits = probit(noise).to(at::kFloat);
     const Tensor segment = segment_holding(probits);
@@ -137,8 +107,8 @@ class Spline final : public Family {
   }
 
   [[nodiscard]] Tensor latent_to_code(const Tensor& latent) const {
-    return look_up(lookup_,
-                   (latent - lookup_start_).div_(lookup_step_).clamp_(0, lookup_size - 1).to(at::kLong));
+    return look_up(
+        lookup_, (latent - lookup_start_).div_(lookup_step_).clamp_(0, shape_.lookup_size - 1).to(at::kLong));
   }
 
   /// The probit of P(code < `codes`), as [members, 1, rows]. No segment counts as under `narrowest` wide,
@@ -153,6 +123,9 @@ class Spline final : public Family {
     return look_up(probits_, segment).addcmul_(fraction, look_up(spacings_, segment));
   }
 
+  Form::Spline shape_;
+  int64_t middle_knot_;
+  double knots_per_unit_;
   Tensor edges_;    // [codes + 1]; the outer cells are endless.
   Tensor centres_;  // [codes]
   std::vector<int64_t> atom_edges_;
@@ -168,8 +141,8 @@ class Spline final : public Family {
 
 }  // namespace
 
-std::shared_ptr<const Family> spline_family(const Support& support) {
-  return std::make_shared<Spline>(support);
+std::shared_ptr<const Family> spline_family(const Support& support, const Form& form) {
+  return std::make_shared<Spline>(support, form);
 }
 
 }  // namespace icc

@@ -1,6 +1,6 @@
-#include "icc/flow/support.hpp"
+#include "flow/support.hpp"
 
-#include "icc/tensor/distinct.hpp"
+#include "tensor/distinct.hpp"
 
 namespace icc {
 namespace {
@@ -30,18 +30,23 @@ Support Support::fit(const Variable& variable, const Tensor& column) {
   const Tensor counts = at::bincount(support.codes(sorted), {}, support.size());
   support.frequencies = (counts.to(at::kDouble) / sorted.numel()).to(column.device());
   support.values = support.values.to(column.device());
+  // Adam moves a rare level's weights as fast as a common one's. A small indicator slows them, so that
+  // early stopping ends training before a level with five rows has memorised them.
+  if (variable.lacks_order()) support.heights = (support.frequencies * 10).clamp_max(1).to(at::kFloat);
   return support;
 }
 
 Support Support::load(const Variable& variable, const NamedTensors& tensors, const std::string& prefix) {
   return {variable, tensors.at(prefix + "values"), tensors.at(prefix + "frequencies"),
-          Warp(tensors.at(prefix + "warp").cpu())};
+          Warp(tensors.at(prefix + "warp").cpu()),
+          variable.lacks_order() ? tensors.at(prefix + "heights") : Tensor()};
 }
 
 void Support::save(NamedTensors& tensors, const std::string& prefix) const {
   tensors[prefix + "values"] = values;
   tensors[prefix + "frequencies"] = frequencies;
   tensors[prefix + "warp"] = warp.parameters();
+  if (heights.defined()) tensors[prefix + "heights"] = heights;
 }
 
 Tensor Support::codes(const Tensor& column) const {
@@ -53,11 +58,14 @@ Tensor Support::decode(const Tensor& codes) const { return look_up(values, codes
 
 Tensor Support::features(const Tensor& column) const {
   if (!variable.lacks_order()) return warp(column).to(at::kFloat).unsqueeze(1);
-  // Adam moves a rare level's weights as fast as a common one's. A small indicator slows them, so that
-  // early stopping ends training before a level with five rows has memorised them.
   const Tensor level = codes(column).unsqueeze(1);
-  const Tensor heights = (frequencies * 10).clamp_max(1).to(at::kFloat);
   return heights.new_zeros({column.size(0), size(), column.size(1)}).scatter_(1, level, heights.take(level));
+}
+
+std::vector<Support> parent_supports(const Dag& graph, int64_t node, const std::vector<Support>& supports) {
+  std::vector<Support> parents;
+  for (const int64_t parent : graph.parents(node)) parents.push_back(supports[parent]);
+  return parents;
 }
 
 }  // namespace icc

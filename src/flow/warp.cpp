@@ -1,4 +1,4 @@
-#include "icc/flow/warp.hpp"
+#include "flow/warp.hpp"
 
 #include <algorithm>
 

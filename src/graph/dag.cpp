@@ -6,8 +6,8 @@
 #include <ranges>
 #include <set>
 
+#include "core/limits.hpp"
 #include "icc/core/error.hpp"
-#include "icc/core/limits.hpp"
 
 namespace icc {
 namespace {

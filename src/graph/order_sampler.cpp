@@ -1,4 +1,4 @@
-#include "icc/graph/order_sampler.hpp"
+#include "graph/order_sampler.hpp"
 
 #include <algorithm>
 

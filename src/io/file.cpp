@@ -1,4 +1,4 @@
-#include "icc/io/file.hpp"
+#include "io/file.hpp"
 
 #include <openssl/evp.h>
 #include <unistd.h>
@@ -7,24 +7,27 @@
 #include <format>
 #include <fstream>
 #include <memory>
+#include <span>
 #include <sstream>
 #include <utility>
 #include <vector>
 
+#include "core/limits.hpp"
 #include "icc/core/error.hpp"
-#include "icc/core/limits.hpp"
 #include "icc/core/text.hpp"
-#include "icc/io/unicode.hpp"
+#include "io/unicode.hpp"
 
 namespace icc {
 namespace {
 
 template <typename Stream>
-std::string sha256_of_stream(Stream stream) {
+std::string sha256_of_streams(std::span<Stream> streams) {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   EVP_DigestInit(hash.get(), EVP_sha256());
-  for (std::vector<char> block(1U << 16U); stream.read(block.data(), std::ssize(block)).gcount() > 0;) {
-    EVP_DigestUpdate(hash.get(), block.data(), stream.gcount());
+  std::vector<char> block(1U << 16U);
+  for (Stream& stream : streams) {
+    while (stream.read(block.data(), std::ssize(block)).gcount() > 0)
+      EVP_DigestUpdate(hash.get(), block.data(), stream.gcount());
   }
   std::array<unsigned char, 32> digest{};
   EVP_DigestFinal(hash.get(), digest.data(), nullptr);
@@ -42,6 +45,16 @@ void require_file(const Path& path) {
   if (!is_regular_file(status)) throw InputError(std::format("{} is not a regular file", path.string()));
   if (!std::ifstream(path))
     throw InputError(std::format("{} cannot be read", path.string()), "check its permissions");
+}
+
+void require_writable(const Path& folder) {
+  Path nearest = absolute(folder);
+  while (!exists(nearest)) nearest = nearest.parent_path();
+  if (!is_directory(nearest) || access(nearest.c_str(), W_OK) != 0) {
+    throw InputError(
+        std::format("cannot write {}: {} is not a writable folder", folder.string(), nearest.string()),
+        "choose another --out");
+  }
 }
 
 std::string extension_of(const Path& path) { return lowercase(path.extension().string()); }
@@ -70,19 +83,30 @@ void write_file(const Path& path, std::string_view content) {
   file.close();
   std::error_code error(file ? 0 : errno, std::generic_category());
   if (file) rename(draft, path, error);
-  if (!file || error) {
-    const std::string reason = error.message();
-    remove(draft, error);
-    throw InputError(std::format("cannot write {}: {}", path.string(), reason));
-  }
+  if (file && !error) return;
+  std::error_code ignored;
+  remove(draft, ignored);
+  throw WriteError(path, error);
 }
+
+void make_folder(const Path& path) {
+  std::error_code error;
+  create_directories(path, error);
+  if (error) throw WriteError(path, error);
+}
+
+void fail_to_write(const Path& path) { throw WriteError(path, {errno, std::generic_category()}); }
 
 std::string sha256(std::string_view bytes) {
-  return sha256_of_stream(std::istringstream(std::string(bytes)));
+  std::istringstream stream{std::string(bytes)};
+  return sha256_of_streams(std::span(&stream, 1));
 }
 
-std::string sha256_of_file(const Path& path) {
-  return sha256_of_stream(std::ifstream(path, std::ios::binary));
+std::string sha256_of_file(const Path& path) { return sha256_of_files({path}); }
+
+std::string sha256_of_files(const std::vector<Path>& paths) {
+  std::vector<std::ifstream> files(paths.begin(), paths.end());
+  return sha256_of_streams(std::span(files));
 }
 
 }  // namespace icc

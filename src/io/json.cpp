@@ -1,11 +1,11 @@
-#include "icc/io/json.hpp"
+#include "io/json.hpp"
 
 #include <format>
 #include <set>
 #include <vector>
 
+#include "core/limits.hpp"
 #include "icc/core/error.hpp"
-#include "icc/core/limits.hpp"
 
 namespace icc {
 

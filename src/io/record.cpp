@@ -1,4 +1,4 @@
-#include "icc/io/record.hpp"
+#include "io/record.hpp"
 
 #include <arrow/csv/parser.h>
 #include <arrow/memory_pool.h>

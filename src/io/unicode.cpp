@@ -1,4 +1,4 @@
-#include "icc/io/unicode.hpp"
+#include "io/unicode.hpp"
 
 #include <arrow/util/utf8.h>
 #include <iconv.h>

@@ -1,4 +1,4 @@
-#include "icc/loaded/infer_outcome.hpp"
+#include "loaded/infer_outcome.hpp"
 
 #include <algorithm>
 #include <format>
@@ -59,14 +59,16 @@ Names name_classes(Names own, const Names& from_target, int64_t count) {
 
 }  // namespace
 
-Outcome infer_outcome(const LoadedModel& model, const Dataset& data, const OutcomeHints& hints) {
+Outcome infer_outcome(const Predictor& model, const Dataset& data, const OutcomeHints& hints) {
+  const auto* const loaded = dynamic_cast<const LoadedModel*>(&model);
+  const Names own_classes = loaded != nullptr ? loaded->classes() : Names{};
   const Tensor raw = predict_rows(model, data.slice(0, 4096));
   if (!raw.isfinite().all().item<bool>())
     throw InputError("the model gives infinite or undefined outputs on the table's rows");
   const int64_t count = std::max<int64_t>(2, raw.size(0));
   const bool has_target = position_of(names_of(data.variables), hints.target).has_value();
   const Names from_target = has_target ? target_classes(data, hints.target, count) : Names{};
-  const bool is_classifier = !hints.classes.empty() || !model.classes().empty() || !from_target.empty() ||
+  const bool is_classifier = !hints.classes.empty() || !own_classes.empty() || !from_target.empty() ||
                              (has_target && data.variable(hints.target).is_category());
 
   Outcome outcome{.name = hints.target.empty() ? "prediction" : hints.target};
@@ -74,7 +76,7 @@ Outcome infer_outcome(const LoadedModel& model, const Dataset& data, const Outco
     outcome.link = *hints.link;
   } else if (is_classifier || raw.size(0) > 1) {
     outcome.link = look_like_probabilities(raw) ? Link::probability : Link::logit;
-    if (outcome.link == Link::logit && (!is_classifier || !model.classes().empty())) {
+    if (outcome.link == Link::logit && (!is_classifier || !own_classes.empty())) {
       throw InputError(std::format("the model's {} outputs are not probabilities", raw.size(0)),
                        "if they are logits, say --model-output logit");
     }
@@ -88,12 +90,12 @@ Outcome infer_outcome(const LoadedModel& model, const Dataset& data, const Outco
   if (outcome.link == Link::probability && !look_like_probabilities(raw))
     throw InputError("the model's outputs are not probabilities", "try --model-output logit");
 
-  outcome.classes = hints.classes.empty() ? name_classes(model.classes(), from_target, count) : hints.classes;
+  outcome.classes = hints.classes.empty() ? name_classes(own_classes, from_target, count) : hints.classes;
   if (std::ssize(outcome.classes) != count) {
     throw InputError(
         std::format("the model has {} classes, but --classes names {}", count, outcome.classes.size()));
   }
-  if (hints.classes.empty() && outcome.classes == from_target && model.classes() != from_target)
+  if (hints.classes.empty() && outcome.classes == from_target && own_classes != from_target)
     require_one_order(data.variable(hints.target), from_target);
   Tensor frequencies = outcome.probabilities(raw).mean(1);
   if (has_target) {

@@ -1,4 +1,4 @@
-#include "icc/loaded/loaded_model.hpp"
+#include "loaded/loaded_model.hpp"
 
 #include <algorithm>
 #include <format>

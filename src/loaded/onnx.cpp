@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <format>
+#include <fstream>
 #include <optional>
+#include <set>
 
 #include "icc/core/error.hpp"
-#include "icc/loaded/loaded_model.hpp"
-#include "icc/loaded/onnx_values.hpp"
+#include "loaded/loaded_model.hpp"
+#include "loaded/onnx_values.hpp"
 
 namespace icc {
 namespace {
@@ -17,6 +19,32 @@ Ort::Session open_session(const Path& path, Ort::SessionOptions options) {
   }();
   options.SetIntraOpNumThreads(1);  // Each of our threads runs its own batch.
   return {environment, path.c_str(), options};
+}
+
+/// A tensor names its file in a protobuf pair whose key is "location".
+std::vector<Path> with_external_weights(const Path& model) {
+  std::ifstream file(model, std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  constexpr std::string_view key = "\x0a\x08location\x12";
+  std::set<Path> weights;
+  for (size_t at = bytes.find(key); at < bytes.size() - key.size() - 2; at = bytes.find(key, at)) {
+    at += key.size();
+    const auto next = [&]() -> size_t { return static_cast<unsigned char>(bytes[at++]); };
+    size_t length = next();
+    if (length >= 128) length += 128 * (next() - 1);
+    weights.insert(model.parent_path() / bytes.substr(at, length));
+  }
+  std::vector<Path> files{model};
+  std::ranges::copy_if(weights, std::back_inserter(files),
+                       [](const Path& path) { return is_regular_file(path); });
+  return files;
+}
+
+Variables with_padding(Variables variables) {
+  for (auto& variable : variables) {
+    if (!variable.written_levels.empty()) variable.levels = variable.written_levels;
+  }
+  return variables;
 }
 
 /// One input of the model, fed from `width` adjacent columns.
@@ -59,7 +87,7 @@ class OnnxModel final : public LoadedModel {
     return ports_.back().takes_text();
   }
 
-  void bind(const Dataset& sample) override {
+  void bind(const Dataset& sample, std::optional<bool> padded) override {
     int64_t columns = 0;
     for (auto& port : ports_) {
       if (port.width < 0) port.width = ports_.size() == 1 ? std::ssize(sample.variables) : 1;
@@ -79,12 +107,15 @@ class OnnxModel final : public LoadedModel {
       }
     }
     const Tensor values = sample.values.cpu();
-    choose_spellings(values);
+    padded_ = padded ? *padded : knows_padded_levels(values);
+    if (padded_) spellings_ = with_padding(spellings_);
     find_classes(values);
   }
 
   [[nodiscard]] Names inputs() const override { return names_of(spellings_); }
   [[nodiscard]] Names classes() const override { return classes_; }
+  [[nodiscard]] bool pads_levels() const override { return padded_; }
+  [[nodiscard]] std::vector<Path> files() const override { return with_external_weights(path_); }
 
   [[nodiscard]] Tensor predict(const Tensor& values) const override {
     std::vector<Tensor> outputs;
@@ -101,7 +132,14 @@ class OnnxModel final : public LoadedModel {
     Ort::SessionOptions options;
     options.SetGraphOptimizationLevel(ORT_DISABLE_ALL).SetOptimizedModelFilePath(copy.c_str());
     options.AddConfigEntry("session.optimized_model_external_initializers_file_name", "model.onnx.data");
-    open_session(path_, std::move(options));
+    try {
+      open_session(path_, std::move(options));
+      open_session(copy, {});  // It does not notice every failed write.
+    } catch (const Ort::Exception&) {
+      write_file(copy.string() + ".more",
+                 std::string(1U << 16U, ' '));  // This throws with the cause, if any.
+      throw;
+    }
     return copy.filename();
   }
 
@@ -166,18 +204,16 @@ class OnnxModel final : public LoadedModel {
   }
 
   /// A model fitted on "a, b" knows the level " b", and an encoder set to ignore unknown levels would treat
-  /// "b" as no level at all. So use the padded spellings if they, and not the trimmed ones, tell levels
+  /// "b" as no level at all. So see whether the padded spellings, and not the trimmed ones, tell levels
   /// apart.
-  void choose_spellings(const Tensor& values) {
+  bool knows_padded_levels(const Tensor& values) {
     const Variables trimmed = spellings_;
-    Variables padded = trimmed;
+    const Variables padded = with_padding(trimmed);
     Variables blanked = trimmed;
     for (size_t i = 0; i < trimmed.size(); ++i) {
-      if (trimmed[i].written_levels.empty() || trimmed[i].written_levels == trimmed[i].levels) continue;
-      padded[i].levels = trimmed[i].written_levels;
-      std::ranges::fill(blanked[i].levels, "\x01");
+      if (padded[i] != trimmed[i]) std::ranges::fill(blanked[i].levels, "\x01");
     }
-    if (padded == trimmed) return;
+    if (padded == trimmed) return false;
     const auto attempt = [&](const Variables& spellings) {
       spellings_ = spellings;
       try {
@@ -192,7 +228,9 @@ class OnnxModel final : public LoadedModel {
       if (!scores.defined()) return -1;
       return unknown.defined() ? (scores != unknown).any(0).sum().item<int64_t>() : 0;
     };
-    spellings_ = rows_recognised(padded) > rows_recognised(trimmed) ? padded : trimmed;
+    const bool knows = rows_recognised(padded) > rows_recognised(trimmed);
+    spellings_ = trimmed;
+    return knows;
   }
 
   /// A ZipMap names its classes. Otherwise each score takes the label that the model gives when it wins.
@@ -221,6 +259,7 @@ class OnnxModel final : public LoadedModel {
   std::string scores_;
   std::string labels_;
   Variables spellings_;
+  bool padded_ = false;
   std::vector<Tensor> level_numbers_;
   Names classes_;
 };

@@ -1,4 +1,4 @@
-#include "icc/loaded/onnx_values.hpp"
+#include "loaded/onnx_values.hpp"
 
 #include <format>
 #include <map>

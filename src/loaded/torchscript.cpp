@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "icc/core/error.hpp"
-#include "icc/loaded/loaded_model.hpp"
 #include "icc/predictor/encoder.hpp"
+#include "loaded/loaded_model.hpp"
 
 namespace icc {
 namespace {
@@ -34,7 +34,7 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
   }
   [[nodiscard]] Names inputs() const override { return inputs_; }
 
-  void bind(const Dataset& sample) override {
+  void bind(const Dataset& sample, std::optional<bool> /*padded*/) override {
     inputs_ = names_of(sample.variables);
     Variables numeric;
     for (const auto& variable : sample.variables) {
@@ -60,8 +60,11 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
     return has_gradients_ ? this : nullptr;
   }
 
+  [[nodiscard]] std::vector<Path> files() const override { return {path_}; }
+
   [[nodiscard]] std::string save(const Path& folder) const override {
-    copy_file(path_, folder / "model.pt");
+    std::error_code error;
+    if (!copy_file(path_, folder / "model.pt", error)) throw WriteError(folder / "model.pt", error);
     return "model.pt";
   }
 

@@ -1,4 +1,4 @@
-#include "icc/model/outliers.hpp"
+#include "model/outliers.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "icc/tensor/random.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 namespace {

@@ -14,11 +14,6 @@ constexpr double least_probability = 1e-6;
 
 }  // namespace
 
-const Names& link_names() {
-  static const Names names{"value", "probability", "logit"};
-  return names;
-}
-
 Outcome Outcome::of_target(const Variable& target, const Tensor& values) {
   Outcome outcome{.name = target.name, .link = Link::logit, .classes = target.levels};
   if (!target.is_category()) {
@@ -63,8 +58,8 @@ Tensor Outcome::class_indices(const Variable& target, const Tensor& values) cons
 
 ExplainedOutput::ExplainedOutput(std::shared_ptr<const Predictor> model, Outcome outcome,
                                  const OutputChoice& choice)
-    : model_(std::move(model)), outcome_(std::move(outcome)), logit_(choice.logit) {
-  if (!outcome_.is_classifier() && (choice.logit || !choice.class_name.empty())) {
+    : model_(std::move(model)), outcome_(std::move(outcome)), logit_(choice.scale == Scale::logit) {
+  if (!outcome_.is_classifier() && (logit_ || !choice.class_name.empty())) {
     throw InputError(
         std::format("'{}' is predicted as a number, so it has no classes and no logit scale", outcome_.name));
   }

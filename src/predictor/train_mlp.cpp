@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "icc/model/outliers.hpp"
-#include "icc/tensor/random.hpp"
-#include "icc/training/batches.hpp"
+#include "model/outliers.hpp"
+#include "tensor/random.hpp"
+#include "training/batches.hpp"
 
 namespace icc {
 namespace {
@@ -30,10 +30,12 @@ Tensor outlier_bounds(const Dataset& inputs, const Dataset& target) {
 
 }  // namespace
 
-MlpTask::MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options)
+MlpTask::MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options,
+                 std::optional<Guidance> guidance)
     : inputs_(training.select(inputs)),
       outcome_(std::move(outcome)),
       options_(std::move(options)),
+      guidance_(std::move(guidance)),
       encoder_(Encoder::fit(inputs_, options_.scaling,
                             outlier_bounds(inputs_, training.select({outcome_.name})))) {
   // The target is always standardised, so that the learning rate means the same in any unit.
@@ -70,8 +72,8 @@ Tensor MlpTask::losses(const Tensor& outputs, const Tensor& targets) const {
   return -outputs.log_softmax(1).gather(1, targets.to(at::kLong).unsqueeze(1)).squeeze(1);
 }
 
-void MlpTask::train(const Network& network, const Dataset& validation, bool guided, Seed seed,
-                    const std::function<void()>& each_epoch, const Progress& progress) const {
+Convergence MlpTask::train(const Network& network, const Dataset& validation, bool guided, Seed seed,
+                           const std::function<void()>& each_epoch, const Context& context) const {
   const int64_t members = network.layers.front().weight.size(0);
   const int64_t rows = inputs_.rows();
   std::vector<Tensor> orders(members);
@@ -82,7 +84,7 @@ void MlpTask::train(const Network& network, const Dataset& validation, bool guid
   const Batches held_out(
       {checked}, at::arange(checked.size(1), checked.options().dtype(at::kLong)).expand({members, -1}), 1024);
 
-  const Guidance guidance = guided ? options_.guidance.value() : Guidance{.weight = 0};
+  const Guidance guidance = guided ? guidance_.value() : Guidance{.weight = 0};
   const Tensor by_input =
       at::tensor(guidance.by_input, at::kDouble).to(targets_.device(), at::kFloat).unsqueeze(1);
   const auto loss = [&](const Batch& batch) {
@@ -108,16 +110,16 @@ void MlpTask::train(const Network& network, const Dataset& validation, bool guid
     objective.validation = [&] { return held_out.mean(loss); };
   }
   const int64_t epoch = (rows + options_.batch_size - 1) / options_.batch_size;
-  fit(network.parameters(), objective,
-      {.optimizer = options_.optimizer,
-       .learning_rate = options_.learning_rate,
-       .max_steps = options_.max_steps,
-       .steps_per_check = options_.patience > 0 ? std::clamp<int64_t>(epoch, 10, 250) : epoch,
-       .patience = options_.patience,
-       .slowdowns = options_.slowdowns,
-       // A nearly noiseless target would otherwise be polished for ever.
-       .least_gain = 3e-5 * constant_loss_ * static_cast<double>(members)},
-      progress);
+  return minimise(network.parameters(), objective,
+                  {.optimizer = options_.optimizer,
+                   .learning_rate = options_.learning_rate,
+                   .max_steps = options_.max_steps,
+                   .steps_per_check = options_.patience > 0 ? std::clamp<int64_t>(epoch, 10, 250) : epoch,
+                   .patience = options_.patience,
+                   .slowdowns = options_.slowdowns,
+                   // A nearly noiseless target would otherwise be polished for ever.
+                   .least_gain = 3e-5 * constant_loss_ * static_cast<double>(members)},
+                  context);
 }
 
 Tensor MlpTask::shared_features(const Network& network, const Tensor& prepared) const {
@@ -140,7 +142,7 @@ Evaluation MlpTask::evaluate(const Network& network, const Tensor& prepared) con
 Tensor MlpTask::relevances(const Network& network, const Tensor& prepared) const {
   const at::NoGradGuard no_grad;
   const Tensor features = shared_features(network, prepared.slice(1, 0, 1000));
-  const Penalty penalty = options_.guidance.value_or(Guidance{}).penalty;
+  const Penalty penalty = guidance_.value_or(Guidance{}).penalty;
   const Tensor weights = at::ones_like(features.select(1, 0)) / features.size(2);
   return relevance_shares(penalty,
                           {&encoder_, &network, features, preactivations(network, features), weights})

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "icc/tensor/parallel.hpp"
+#include "tensor/parallel.hpp"
 
 namespace icc {
 namespace {
@@ -63,7 +63,7 @@ int64_t stack_size(const MlpTask& task) {
 }  // namespace
 
 History train_with_history(const MlpTask& task, const Network& network, const Dataset& validation,
-                           const Dataset* shifted, bool guided, Seed seed, const Progress& progress) {
+                           const Dataset* shifted, bool guided, Seed seed, const Context& context) {
   const Tensor usual_rows = task.prepare(validation.slice(0, most_recorded_rows));
   const Tensor shifted_rows =
       shifted != nullptr ? task.prepare(shifted->slice(0, most_recorded_rows)) : Tensor();
@@ -75,15 +75,16 @@ History train_with_history(const MlpTask& task, const Network& network, const Da
     if (shifted != nullptr) shifted_scores.push_back(task.evaluate(network, shifted_rows).score);
     relevances.push_back(task.relevances(network, usual_rows));
   };
-  task.train(network, validation, guided, seed, record, progress);
+  const Convergence convergence = task.train(network, validation, guided, seed, record, context);
   return {at::stack(usual_scores, 1), shifted != nullptr ? at::stack(shifted_scores, 1) : Tensor(),
-          at::stack(relevances, 1)};
+          at::stack(relevances, 1), convergence};
 }
 
-Trials run_trials(const MlpTask& task, const Dataset& validation, const Dataset& shifted,
-                  const TrialOptions& options, const Progress& progress) {
+Trials run_trials(const MlpTask& task, const Dataset& validation, const Dataset& shifted, int64_t count,
+                  Seed seed, const Context& context) {
+  const SerialKernels serial;
   const int64_t size = stack_size(task);
-  const int64_t stacks = (options.trials + size - 1) / size;
+  const int64_t stacks = (count + size - 1) / size;
   const Tensor usual_rows = task.prepare(validation);
   const Tensor shifted_rows = task.prepare(shifted);
   Trials trials;
@@ -96,18 +97,18 @@ Trials run_trials(const MlpTask& task, const Dataset& validation, const Dataset&
   std::vector<Evaluation> usual_line(stacks);
   std::vector<Evaluation> shifted_line(stacks);
   std::atomic<int> done = 0;
-  parallel_for(stacks, options.threads, [&](int64_t stack) {
-    const Seed seed = options.seed.child(stack);
-    const int64_t members = std::min(size, options.trials - (stack * size));
-    const Network plain_network = task.untrained(members, seed.child("weights"));
-    const Network guided_network = task.untrained(members, seed.child("weights"));
-    plain[stack] =
-        train_with_history(task, plain_network, validation, &shifted, false, seed.child("batches"));
-    guided[stack] =
-        train_with_history(task, guided_network, validation, &shifted, true, seed.child("batches"));
+  parallel_for(stacks, context, [&](int64_t stack) {
+    const Seed own = seed.child(stack);
+    const int64_t members = std::min(size, count - (stack * size));
+    const Network plain_network = task.untrained(members, own.child("weights"));
+    const Network guided_network = task.untrained(members, own.child("weights"));
+    plain[stack] = train_with_history(task, plain_network, validation, &shifted, false, own.child("batches"),
+                                      context.part());
+    guided[stack] = train_with_history(task, guided_network, validation, &shifted, true, own.child("batches"),
+                                       context.part());
     usual_line[stack] = along_line(task, guided_network, plain_network, trials.alphas, usual_rows);
     shifted_line[stack] = along_line(task, guided_network, plain_network, trials.alphas, shifted_rows);
-    report(progress, ++done / static_cast<double>(stacks));
+    context.report(++done / static_cast<double>(stacks));
   });
   trials.line_validation = join_evaluations(usual_line);
   trials.line_shifted = join_evaluations(shifted_line);

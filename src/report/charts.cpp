@@ -1,11 +1,11 @@
-#include "icc/report/charts.hpp"
+#include "report/charts.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <format>
 
-#include "icc/report/sheet.hpp"
+#include "report/sheet.hpp"
 
 namespace icc {
 namespace {

@@ -1,146 +1,137 @@
-#include "icc/report/figures.hpp"
+#include "report/figures.hpp"
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
-#include "icc/diagnostics/density.hpp"
-#include "icc/report/charts.hpp"
-#include "icc/report/graph_drawing.hpp"
-#include "icc/report/views.hpp"
+#include "report/charts.hpp"
+#include "report/graph_drawing.hpp"
+#include "report/views.hpp"
 
 namespace icc {
 namespace {
 
 constexpr Point page{760, 0};
+constexpr size_t most = Review::most_in_figure;
 
-void append(Series& series, const Json& estimate, const std::string& key) {
-  series.values.push_back(estimate[key]);
-  series.low.push_back(estimate["low"]);
-  series.high.push_back(estimate["high"]);
+void append(Series& series, const Estimate& estimate) {
+  series.values.push_back(estimate.value);
+  series.low.push_back(estimate.low);
+  series.high.push_back(estimate.high);
 }
 
 std::string largest_of(size_t count) {
-  return count > most_in_figure ? std::format(" (the largest {} of {})", most_in_figure, count) : "";
+  return count > most ? std::format(" (the largest {} of {})", most, count) : "";
 }
 
-Svg column_panel(const Variable& variable, const Tensor& real, const Tensor& generated) {
-  constexpr int64_t most_bars = 6;
-  const Frame frame{.title = variable.name, .size = {252, 176}};
-  const auto [distinct, unused, counts] =
-      at::_unique2(real, /*sorted=*/true, /*return_inverse=*/false, /*return_counts=*/true);
-  if (!variable.is_category() && distinct.numel() > most_bars) {
-    const Densities densities = column_densities(real, generated);
-    return line_chart(frame, to_vector(densities.grid),
-                      {{to_vector(densities.real)}, {to_vector(densities.generated)}});
-  }
-  const Tensor commonest = distinct.index_select(
-      0, counts.argsort(/*stable=*/true, 0, /*descending=*/true).slice(0, 0, most_bars).msort());
-  const Densities frequencies = level_frequencies(commonest, real, generated);
+Svg shares_figure(const Explanation& explanation) {
+  const std::vector<Share>& leading = explanation.shares.begin()->second.variables;
+  std::vector<size_t> order = by_falling_share(leading);
+  order.resize(std::min(order.size(), most));
   Names labels;
-  for (const double value : to_vector(commonest)) labels.push_back(variable.spell(value));
-  return bar_chart(frame, labels, {{to_vector(frequencies.real)}, {to_vector(frequencies.generated)}});
-}
-
-}  // namespace
-
-Svg shares_figure(const Json& explanation) {
-  const Names aggregates = aggregates_in(explanation);
-  const Json& leading = explanation[aggregates.front()]["features"];
-  Names labels;
-  std::vector<Series> series(aggregates.size());
-  for (const auto order = by_falling_share(leading);
-       const size_t row : order | std::views::take(most_in_figure)) {
-    labels.push_back(leading[row]["name"]);
-    for (size_t i = 0; i < aggregates.size(); ++i)
-      append(series[i], explanation[aggregates[i]]["features"][row], "share");
+  for (const size_t row : order) labels.push_back(leading[row].name);
+  Names legend;
+  std::vector<Series> series;
+  for (const auto& [aggregate, result] : explanation.shares) {
+    legend.push_back(name_of(aggregate));
+    series.emplace_back();
+    for (const size_t row : order) append(series.back(), result.variables[row]);
   }
   const std::string axis =
-      "share of the variance of " + explanation["output"].get<std::string>() + largest_of(leading.size());
-  return arrange({bar_chart({"", axis, page}, labels, series)}, 1, aggregates);
+      "share of the variance of " + explanation.about.output + largest_of(leading.size());
+  return arrange({bar_chart({"", axis, page}, labels, series)}, 1, legend);
 }
 
-Svg effects_figure(const Json& effects) {
-  std::vector<Json> largest = effects["effects"];
-  std::ranges::stable_sort(largest, std::greater{}, [](const Json& effect) {
-    return std::abs(effect["direct"]["value"].get<double>()) +
-           std::abs(effect["indirect"]["value"].get<double>());
-  });
-  Names labels;
-  std::vector<Series> series(2);
-  for (const Json& effect : largest | std::views::take(most_in_figure)) {
-    // A number has one contrast, which the table spells out; here its digits would crowd out the name.
-    labels.push_back(
-        (effect["to"].is_number() ? effect["feature"].get<std::string>() : contrast_label(effect)) +
-        (effect.contains("class") ? " [" + effect["class"].get<std::string>() + "]" : ""));
-    append(series[0], effect["direct"], "value");
-    append(series[1], effect["indirect"], "value");
-  }
-  const std::string axis = "change in " + effects["output"].get<std::string>() + largest_of(largest.size());
-  return arrange({bar_chart({"", axis, page}, labels, series)}, 1, {"direct", "indirect"});
-}
-
-Svg attributions_figure(const Json& comparison) {
-  Names variables = comparison["variables"];
-  variables.resize(std::min(variables.size(), most_in_figure));
-  Names methods;
-  std::vector<Numbers> columns;
-  for (const auto& method : comparison["methods"]) {
-    methods.push_back(method["name"]);
-    Numbers& column = columns.emplace_back();
-    for (const auto& variable : variables) column.push_back(method["scores"].value(variable, std::nan("")));
-  }
-  return heat_map(variables, methods, columns);
-}
-
-Svg faithfulness_figure(const Json& comparison) {
-  Names methods;
-  std::vector<Series> pgi;
-  std::vector<Series> pgu;
-  for (const auto& method : comparison["methods"]) {
-    methods.push_back(method["name"]);
-    pgi.push_back({method["pgi"]});
-    pgu.push_back({method["pgu"]});
-  }
-  Numbers k(pgi.front().values.size());
-  std::iota(k.begin(), k.end(), 1);
-  return arrange({line_chart({"PGI: noise on the top k inputs", "k"}, k, pgi),
-                  line_chart({"PGU: noise on the rest", "k"}, k, pgu)},
-                 2, methods);
-}
-
-Svg graph_figure(const Dag& graph, const Json& explanation) {
-  const Json& features = explanation["shapley"]["features"];
+Svg graph_figure(const Dag& graph, const std::vector<Share>& features) {
   std::map<std::string, double> shares;
   Names leading;
   for (const size_t i : by_falling_share(features)) {
-    shares[features[i]["name"]] = features[i]["share"];
-    if (leading.size() < most_in_figure) leading.push_back(features[i]["name"]);
+    shares[features[i].name] = features[i].value;
+    if (leading.size() < most) leading.push_back(features[i].name);
   }
-  return draw_graph(features.size() > most_in_figure ? graph.subgraph(graph.indices(leading)) : graph,
-                    shares);
+  return draw_graph(features.size() > most ? graph.subgraph(graph.indices(leading)) : graph, shares);
 }
 
-Svg columns_figure(const Dataset& real, const Tensor& generated, const Json& check) {
-  const Json& distances = check["flow"]["columns"];
-  const auto excess = [&](int64_t i) {
-    return distances[i]["distance"].get<double>() - distances[i]["floor"].get<double>();
-  };
-  Nodes shown(real.variables.size());
-  std::iota(shown.begin(), shown.end(), 0);
-  if (shown.size() > most_in_figure) std::ranges::stable_sort(shown, std::greater{}, excess);
+Svg effects_figure(std::vector<Move> moves, const std::string& output) {
+  std::ranges::stable_sort(moves, std::greater{}, [](const Move& move) {
+    return std::abs(move.direct.value) + std::abs(move.indirect.value);
+  });
+  Names labels;
+  std::vector<Series> series(2);
+  for (const Move& move : moves | std::views::take(most)) {
+    // A number has one move, which the table spells out; here its digits would crowd out the name.
+    labels.push_back((std::holds_alternative<double>(move.to) ? move.feature : move_label(move)) +
+                     (move.class_name ? " [" + *move.class_name + "]" : ""));
+    append(series[0], move.direct);
+    append(series[1], move.indirect);
+  }
+  const std::string axis = "change in " + output + largest_of(moves.size());
+  return arrange({bar_chart({"", axis, page}, labels, series)}, 1, {"direct", "indirect"});
+}
+
+Svg columns_figure(const std::vector<ColumnFit>& columns) {
   std::vector<Svg> panels;
-  for (const int64_t i : shown | std::views::take(most_in_figure))
-    panels.push_back(column_panel(real.variables[i], real.values[i], generated[i]));
+  for (const auto& [name, labels, densities] : columns) {
+    const Frame frame{.title = name, .size = {252, 176}};
+    const std::vector<Series> series{{to_vector(densities.real)}, {to_vector(densities.generated)}};
+    const bool has_bars = std::ssize(labels) == densities.grid.numel();
+    panels.push_back(has_bars ? bar_chart(frame, labels, series)
+                              : line_chart(frame, to_vector(densities.grid), series));
+  }
   return arrange(panels, 3, {"real", "generated"});
 }
 
-Svg components_figure(const Dataset& real, const Tensor& generated) {
-  const Densities densities = principal_densities(real, generated);
+Svg components_figure(const Densities& densities) {
   const Frame frame{
       "Density on the first two principal components", "first component (the second is upwards)", {480, 380}};
   return arrange({contour_chart(frame, to_vector(densities.grid[0]), to_vector(densities.grid[1]),
                                 {to_vector(densities.real), to_vector(densities.generated)})},
                  1, {"real", "generated"});
+}
+
+Names method_names(const Comparison& comparison) {
+  Names names;
+  for (const Rating& method : comparison.methods) names.push_back(method.ranking.method);
+  return names;
+}
+
+Svg attributions_figure(const Comparison& comparison) {
+  Names variables = comparison.variables;
+  variables.resize(std::min(variables.size(), most));
+  std::vector<Numbers> columns;
+  for (const Rating& method : comparison.methods) {
+    Numbers& column = columns.emplace_back();
+    for (const auto& variable : variables) column.push_back(method.ranking.score(variable).value_or(NAN));
+  }
+  return heat_map(variables, method_names(comparison), columns);
+}
+
+Svg faithfulness_figure(const Comparison& comparison) {
+  const auto panel = [&](const std::string& title, GapCurve Faithfulness::* curve) {
+    std::vector<Series> series;
+    for (const Rating& method : comparison.methods) {
+      series.emplace_back();
+      for (const RowMean& gap : (method.faithfulness.*curve).by_k) series.back().values.push_back(gap.value);
+    }
+    Numbers k(series.front().values.size());
+    std::iota(k.begin(), k.end(), 1);
+    return line_chart({title, "k"}, k, series);
+  };
+  return arrange({panel("PGI: noise on the top k inputs", &Faithfulness::pgi),
+                  panel("PGU: noise on the rest", &Faithfulness::pgu)},
+                 2, method_names(comparison));
+}
+
+}  // namespace
+
+Figures report_figures(const Review& review) {
+  return {{"shares", shares_figure(review.explanation)},
+          {"graph", graph_figure(review.graph, review.explanation.shares.at(Aggregate::shapley).variables)},
+          {"effects", effects_figure(review.shown_moves, review.about.output)},
+          {"columns", columns_figure(review.columns)},
+          {"components", components_figure(review.components)},
+          {"attributions", attributions_figure(review.comparison)},
+          {"faithfulness", faithfulness_figure(review.comparison)}};
 }
 
 }  // namespace icc

@@ -1,11 +1,11 @@
 // Sugiyama's layout: an edge takes a slot in each layer that it crosses, so it never runs behind a node.
 
-#include "icc/report/graph_drawing.hpp"
+#include "report/graph_drawing.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "icc/report/sheet.hpp"
+#include "report/sheet.hpp"
 
 namespace icc {
 namespace {

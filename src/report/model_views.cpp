@@ -1,72 +1,67 @@
 #include <format>
+#include <ranges>
 
-#include "icc/report/views.hpp"
-#include "icc/table/variable.hpp"
+#include "report/views.hpp"
 
 namespace icc {
 namespace {
 
-Sheet predictor_sheet(const Json& predictor) {
-  if (!predictor.contains("constant"))
-    return {"The table has no target column, so the predictor is not scored"};
-  Sheet sheet{std::format("Predictor, on {} test rows", with_commas(predictor["rows"])),
+Sheet predictor_sheet(const Scores& scores) {
+  if (scores.metrics.empty()) return {"The table has no target column, so the predictor is not scored"};
+  Sheet sheet{std::format("Predictor, on {} test rows", with_commas(scores.rows)),
               {"metric", "model", "constant guess"}};
-  for (const auto& [name, constant] : predictor["constant"].items()) {
-    sheet.rows.push_back({name == "rmse" || name == "mae" || name == "auc" ? uppercase(name) : name,
-                          significant(predictor[name]), significant(constant)});
+  for (const auto& [name, value, constant, higher_is_better] : scores.metrics) {
+    sheet.rows.push_back({position_of({"rmse", "mae", "auc"}, name) ? uppercase(name) : name,
+                          significant(value), significant(constant)});
   }
-  if (predictor["held_out"] == false)
+  if (!scores.held_out)
     sheet.notes.emplace_back("These scores flatter your model if it was fitted on this table.");
   return sheet;
 }
 
-Sheet flow_sheet(const Json& flow, bool with_columns) {
+Sheet flow_sheet(const FlowFit& fit, bool with_columns) {
   Sheet sheet{"Flow: 1-Wasserstein distance to the test rows",
               {"", "distance", "floor", "floor's sd", "ratio"}};
-  const auto add = [&](const Json& distance, const std::string& name) {
-    const double floor = distance["floor"];
-    sheet.rows.push_back({name, fixed(distance["distance"], 4), fixed(floor, 4),
-                          fixed(distance["floor_sd"], 4),
-                          floor > 0 ? fixed(distance["distance"].get<double>() / floor, 2) : ""});
+  const auto add = [&](const Distance& distance, const std::string& name) {
+    sheet.rows.push_back({name, fixed(distance.value, 4), fixed(distance.floor, 4),
+                          fixed(distance.floor_sd, 4),
+                          distance.floor > 0 ? fixed(distance.value / distance.floor, 2) : ""});
   };
-  add(flow["joint"], "(joint)");
-  for (const auto& column : with_columns ? flow["columns"] : Json::array()) add(column, column["name"]);
+  add(fit.joint, "(joint)");
+  if (with_columns) {
+    for (const Distance& column : fit.columns) add(column, column.name);
+  }
   const std::string rows =
-      flow["rows"] == flow["test_rows"] ? "all" : "subsamples of " + with_commas(flow["rows"]) + " of the";
+      fit.rows == fit.test_rows ? "all" : "subsamples of " + with_commas(fit.rows) + " of the";
   sheet.notes = {std::format(
       "The floor is what real training rows score. Means of {} draws on {} {} test rows, min-max scaled.",
-      flow["draws"].dump(), rows, with_commas(flow["test_rows"]))};
+      fit.draws, rows, with_commas(fit.test_rows))};
   return sheet;
 }
 
-Sheet moment_sheet(const Json& outputs) {
+Sheet moment_sheet(const std::vector<OutputMoments>& outputs) {
   Sheet sheet{"The prediction on real and on generated rows",
               {"output", "real mean", "generated mean", "real variance", "generated variance"}};
-  for (const auto& output : outputs) {
-    sheet.rows.push_back({output["output"], significant(output["real"]["mean"]),
-                          significant(output["generated"]["mean"]), significant(output["real"]["variance"]),
-                          significant(output["generated"]["variance"])});
+  for (const auto& it : outputs) {
+    sheet.rows.push_back({it.output, significant(it.real.mean), significant(it.generated.mean),
+                          significant(it.real.variance), significant(it.generated.variance)});
   }
   return sheet;
 }
 
-Sheet graph_sheet(const Json& graph) {
+Sheet graph_sheet(const GraphCheck& graph) {
   constexpr size_t most_shown = 30;
-  const Json& violations = graph["violations"];
-  Sheet sheet{std::format("Graph: {} of the {} independences it implies fail on {} rows", violations.size(),
-                          with_commas(graph["pairs"]), with_commas(graph["rows"])),
+  Sheet sheet{std::format("Graph: {} of the {} independences it implies fail on {} rows",
+                          graph.violations.size(), with_commas(graph.pairs), with_commas(graph.rows)),
               {"variable", "linked with", "given", "strength", "p"}};
-  for (size_t i = 0; i < std::min(violations.size(), most_shown); ++i) {
-    const Json& violation = violations[i];
-    sheet.rows.push_back({violation["variables"][1], violation["variables"][0], join(violation["given"]),
-                          fixed(violation["strength"], 2),
-                          std::format("{:.1e}", violation["p"].get<double>())});
-  }
-  if (violations.size() > most_shown)
+  for (const auto& [variables, given, p, strength] : graph.violations | std::views::take(most_shown))
+    sheet.rows.push_back(
+        {variables[1], variables[0], join(given), fixed(strength, 2), std::format("{:.1e}", p)});
+  if (graph.violations.size() > most_shown)
     sheet.notes.push_back(
         std::format("These are the strongest {}; check.json in the run has all.", most_shown));
   sheet.notes.emplace_back(
-      violations.empty()
+      graph.violations.empty()
           ? "Passing does not prove the graph: data cannot always tell which way an edge points."
           : "One missing edge or common cause can link many pairs, so mend the strongest and check again. "
             "Strength is a partial correlation; p is corrected for all tests.");
@@ -75,50 +70,56 @@ Sheet graph_sheet(const Json& graph) {
 
 }  // namespace
 
-Sheets view_train(const Json& document) {
+std::string default_output(const Run& run) {
+  return ExplainedOutput(run.model, run.outcome, {}).description();
+}
+
+std::string role_of(const Variable& variable, const Run& run) {
+  if (variable.name == run.outcome.name) return "target";
+  return position_of(run.model->inputs(), variable.name) ? "input" : "graph only";
+}
+
+Sheets view(const Fit& fit) {
   constexpr size_t most_levels = 6;
-  Sheet columns{std::format("Columns, in {} rows", with_commas(document["rows"])),
+  Sheet columns{std::format("Columns, in {} rows", with_commas(fit.run.data.rows())),
                 {"name", "type", "role", "levels"}};
-  for (const auto& column : document["columns"]) {
-    Names levels = column["levels"];
+  for (const Variable& variable : fit.run.data.variables) {
+    Names levels = variable.levels;
     std::ranges::replace(levels, "", blank_level);
     const size_t count = levels.size();
     levels.resize(std::min(count, most_levels));
     columns.rows.push_back(
-        {column["name"], column["type"], column["role"],
+        {variable.name, name_of(variable.kind), role_of(variable, fit.run),
          join(levels) + (count > most_levels ? std::format(", ... ({} in all)", count) : "")});
   }
-  Sheet predictor = predictor_sheet(document["predictor"]);
-  predictor.notes.push_back(
-      std::format("The output to explain is {}.", document["output"].get<std::string>()));
-  if (document.contains("shifted")) {
-    predictor.notes.push_back(std::format("On the shifted table its {} is {}.",
-                                          document["shifted"]["metric"].get<std::string>(),
-                                          significant(document["shifted"]["value"])));
-  }
-  return {columns, predictor, flow_sheet(document["flow"], false)};
+  Sheet predictor = predictor_sheet(fit.diagnosis.predictor);
+  predictor.notes.push_back(std::format("The output to explain is {}.", default_output(fit.run)));
+  if (fit.shifted)
+    predictor.notes.push_back(std::format("On the shifted table its {} is {}.", fit.shifted->metric,
+                                          significant(fit.shifted->value)));
+  return {columns, predictor, flow_sheet(fit.diagnosis.flow.distances, false)};
 }
 
-Sheets view_check(const Json& document) {
-  return {predictor_sheet(document["predictor"]), flow_sheet(document["flow"], true),
-          moment_sheet(document["flow"]["prediction"]), graph_sheet(document["graph"])};
+Sheets view(const Check& check) {
+  const auto& [predictor, flow, graph] = check.diagnosis;
+  return {predictor_sheet(predictor), flow_sheet(flow.distances, true), moment_sheet(flow.prediction),
+          graph_sheet(graph)};
 }
 
-Sheets view_trials(const Json& document) {
-  Sheet sheet{std::format("{} over {} trials", document["metric"] == "rmse" ? "RMSE" : "Accuracy",
-                          document["trials"].dump()),
+Sheets view(const TrialResults& results) {
+  Sheet sheet{std::format("{} over {} trials", results.metric == "rmse" ? "RMSE" : "Accuracy", results.count),
               {"network", "rows", "median", "mean", "sd", "5%", "95%"}};
-  for (const std::string arm : {"plain", "guided"}) {
-    for (const std::string rows : {"validation", "shifted"}) {
-      Names& cells = sheet.rows.emplace_back(Names{arm, rows});
-      for (const auto* key : {"median", "mean", "sd", "q05", "q95"})
-        cells.push_back(significant(document[arm][rows][key]));
+  for (const auto& [network, arm] : {std::pair{"plain", results.plain}, {"guided", results.guided}}) {
+    for (const auto& [rows, spread] : {std::pair{"validation", arm.validation}, {"shifted", arm.shifted}}) {
+      Names& cells = sheet.rows.emplace_back(Names{network, rows});
+      for (const double value : {spread.median, spread.mean, spread.sd, spread.q05, spread.q95})
+        cells.push_back(significant(value));
     }
   }
   sheet.notes = {
       std::format("Failed trials: {} plain, {} guided. A trial fails if it gains under half of what the best "
                   "gains over a constant guess.",
-                  document["plain"]["failed"].dump(), document["guided"]["failed"].dump())};
+                  results.plain.failed, results.guided.failed)};
   return {sheet};
 }
 

@@ -1,8 +1,10 @@
-#include "icc/report/page.hpp"
+
 
 #include <format>
 
-#include "icc/report/views.hpp"
+#include "report/figures.hpp"
+#include "report/views.hpp"
+#include "services/parameter.hpp"
 
 namespace icc {
 namespace {
@@ -20,106 +22,88 @@ th { overflow-wrap: normal } td:first-child { min-width: 8em }
 @media print { body { margin: 0 auto } * { print-color-adjust: exact } }
 )";
 
-std::string percent(double share) { return fixed(100 * share, 0) + "%"; }
-
-Sheets provenance(const Run& run) {
+Sheets provenance(const Review& review) {
+  Sheet sources{std::format("Results shown, all of seed {}", review.about.seed),
+                {"command", "folder in the run", "options"}};
+  for (const auto& [kind, saved_in, changes, options] : sources_of(review))
+    sources.rows.push_back(
+        {kind, saved_in.empty() ? "not saved" : saved_in, changes.empty() ? "the defaults" : changes});
   Sheet settings{"Training settings", {"option", "value"}};
-  for (const auto& [key, value] : run.config.items()) {
-    if (!value.is_null() && value != Json::array() && value != Json::object() && key != "graph")
-      settings.rows.push_back({key, value.is_string() ? value.get<std::string>() : value.dump()});
+  Json config = Json::parse(review.config);
+  for (Json& type : config["types"]) {
+    if (as_words(type).size() > 1) type = "ordered";  // A level may be one person's.
+  }
+  for (const auto& [key, value] : config.items()) {
+    if (!value.empty() && key != "graph") settings.rows.push_back({key, as_word(value)});
   }
   Sheet hashes{"Input files", {"input", "SHA-256"}};
-  for (const auto& [name, hash] : run.hashes.items()) hashes.rows.push_back({name, hash});
-  return {settings, hashes};
+  for (const auto& [name, hash] : review.hashes) hashes.rows.push_back({name, hash});
+  return {sources, settings, hashes};
+}
+
+Sheets shown_effects(const Review& review) {
+  Effects effects = review.effects;
+  effects.moves = review.shown_moves;
+  Sheets sheets = view(effects);
+  if (effects.moves.size() < review.effects.moves.size())
+    sheets.back().notes.push_back(std::format(
+        "Levels that fewer than {} rows hold are not shown; effects.csv in the run has all.", Review::crowd));
+  return sheets;
 }
 
 }  // namespace
 
-Figures report_figures(const Run& run, const Findings& findings, Seed seed) {
-  constexpr int64_t rows = 5000;
-  const Dataset real = Split(run.data).test.slice(0, rows).select(run.graph().names()).to(at::kCPU);
-  const Tensor generated = sample_rows(run.flow.members(), rows, seed, run.data.values.device()).cpu();
-  return {{"shares", shares_figure(findings.explain)},
-          {"graph", graph_figure(run.graph(), findings.explain)},
-          {"effects", effects_figure(findings.effects)},
-          {"columns", columns_figure(real, generated, findings.check)},
-          {"components", components_figure(real, generated)},
-          {"attributions", attributions_figure(findings.compare)},
-          {"faithfulness", faithfulness_figure(findings.compare)}};
-}
-
-std::string headline(const Findings& findings) {
-  const Json& features = findings.explain["shapley"]["features"];
-  const auto order = by_falling_share(features);
-  const Json& first = features[order[0]];
-  const std::string lead = std::format(
-      "{} causes {} of the variance of {} by itself, apart from what it inherits from its causes (95% "
-      "interval {} to {}).",
-      first["name"].get<std::string>(), percent(first["share"]),
-      findings.explain["output"].get<std::string>(), percent(first["low"]), percent(first["high"]));
-  Names next;
-  double rest = 1 - first["share"].get<double>();
-  for (size_t i = 1; i < std::min<size_t>(order.size(), 3); ++i) {
-    next.push_back(std::format("{} ({})", features[order[i]]["name"].get<std::string>(),
-                               percent(features[order[i]]["share"])));
-    rest -= features[order[i]]["share"].get<double>();
-  }
-  if (next.empty()) return lead + " It is the only variable.";
-  return std::format("{} Next {} {}{}.", lead, next.size() == 1 ? "comes" : "come", join(next, " and "),
-                     order.size() > 3 ? ", which leaves " + percent(rest) + " to the rest" : "");
-}
-
-std::string render_page(const Run& run, const Findings& findings, const Figures& figures,
-                        const Warnings& warnings) {
+std::string render_page(const Review& review) {
+  const Figures figures = report_figures(review);
   const auto figure = [&](const std::string& name, std::string_view caption) {
     return std::format("<figure>{}<figcaption>{}</figcaption></figure>\n", figures.at(name).render(),
                        caption);
   };
   const auto if_over = [](size_t count, std::string_view which) {
-    return count > most_in_figure
-               ? std::format(" Shown are the {} of {} variables {}.", most_in_figure, count, which)
+    return count > Review::most_in_figure
+               ? std::format(" Shown are the {} of {} variables {}.", Review::most_in_figure, count, which)
                : "";
   };
-  const std::string title =
-      "What causes " + escape_markup(findings.explain["output"].get<std::string>()) + " to vary";
+  const std::string title = "What causes " + escape_markup(review.about.output) + " to vary";
   std::string html = std::format(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" "
       "content=\"width=device-width\">"
       "<title>{0}</title><style>{1}</style></head><body>\n<h1>{0}</h1>\n<p class=\"finding\">{2}</p>\n",
-      title, style, escape_markup(headline(findings)));
-  for (const auto& warning : warnings)
+      title, style, escape_markup(headline(review.explanation)));
+  for (const auto& warning : describe(review.about.warnings, Reader::anyone))
     html += std::format("<p class=\"warning\"><strong>Warning:</strong> {}</p>\n", escape_markup(warning));
 
-  Json shares = findings.explain;
-  shares.erase("faithfulness");
+  for (const auto& line : unusual_sources(review))
+    html += std::format("<p class=\"note\">{}</p>\n", escape_markup(line));
+
   html += "<h2>Shares and effects</h2>\n";
   html += figure("shares",
                  "Intrinsic Causal Contributions, with 95% intervals. A share near zero does not show that "
                  "the model ignores a variable: see its direct effect.");
-  html += render_html(view_explain(shares));
+  html += sheets_as_html(view_shares(review.explanation));
   html += figure(
       "graph",
       "The causal graph, shaded by Shapley share. It is an assumption, and every share depends on it." +
-          if_over(findings.explain["shapley"]["features"].size(),
+          if_over(review.explanation.shares.begin()->second.variables.size(),
                   "with the largest shares, and the edges among them"));
   html += figure("effects", "Direct and indirect effects, with 95% intervals.") +
-          render_html(view_effects(findings.effects));
+          sheets_as_html(shown_effects(review));
 
   html += "<h2>How well the flow and the graph fit</h2>\n";
   html += figure(
       "columns",
       "Test rows against rows generated by the flow: densities, or the frequencies of the commonest levels." +
-          if_over(run.graph().size(), "that fit worst"));
+          if_over(review.graph.size(), "that fit worst"));
   html += figure("components", "Lines of equal density, at the same levels for both.") +
-          render_html(view_check(findings.check));
+          sheets_as_html(view(review.check));
 
-  const Sheets comparison = view_compare(findings.compare);
+  const Sheets comparison = view(review.comparison);
   html += "<h2>Beside other methods</h2>\n" +
           figure("attributions", escape_markup(join(comparison[0].notes, " ")));
   html += figure("faithfulness", "Mean absolute change in the output. Equal rankings draw over each other.") +
-          render_html({comparison[1]});
+          sheets_as_html({comparison[1]});
 
-  return html + "<h2>Settings</h2>\n" + render_html(provenance(run)) + "</body></html>\n";
+  return html + "<h2>Settings</h2>\n" + sheets_as_html(provenance(review)) + "</body></html>\n";
 }
 
 }  // namespace icc

@@ -1,4 +1,4 @@
-#include "icc/report/sheet.hpp"
+#include "report/sheet.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -60,7 +60,7 @@ std::string cell_text(const Json& value) {
 
 }  // namespace
 
-std::string render_text(const Sheets& sheets, TextStyle style) {
+std::string sheets_as_text(const Sheets& sheets, TextStyle style) {
   Names blocks;
   for (const auto& sheet : sheets) {
     std::string block =
@@ -72,7 +72,7 @@ std::string render_text(const Sheets& sheets, TextStyle style) {
   return join(blocks, "\n");
 }
 
-std::string render_html(const Sheets& sheets) {
+std::string sheets_as_html(const Sheets& sheets) {
   std::string html;
   for (const auto& sheet : sheets) {
     html += std::format("<h3>{}</h3>\n", escape_markup(sheet.title));
@@ -147,18 +147,6 @@ std::string printable(std::string_view text) {
 
 size_t display_width(std::string_view text) {
   return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; });
-}
-
-std::string fixed(double value, int decimals) {
-  const std::string text = std::format("{:.{}f}", value, decimals);
-  return text.find_first_not_of("-0.") == std::string::npos && text.starts_with('-') ? text.substr(1) : text;
-}
-
-std::string significant(double value) {
-  const double size = std::abs(value);
-  if (size == 0) return "0";
-  if (size < 1e-5 || size >= 1e9 || std::isnan(size)) return std::format("{:.3e}", value);
-  return fixed(value, std::max(0, 3 - static_cast<int>(std::floor(std::log10(size)))));
 }
 
 }  // namespace icc

@@ -1,10 +1,10 @@
-#include "icc/report/svg.hpp"
+#include "report/svg.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <format>
 
-#include "icc/report/sheet.hpp"
+#include "report/sheet.hpp"
 
 namespace icc {
 namespace {

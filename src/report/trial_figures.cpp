@@ -1,5 +1,5 @@
-#include "icc/report/charts.hpp"
-#include "icc/report/figures.hpp"
+#include "report/charts.hpp"
+#include "report/figures.hpp"
 
 namespace icc {
 namespace {

@@ -1,103 +1,93 @@
-#include "icc/run/run_directory.hpp"
+#include "run/run_directory.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <cstdio>
 #include <format>
 #include <fstream>
 
+#include "graph_file/read_graph.hpp"
 #include "icc/core/error.hpp"
-#include "icc/core/text.hpp"
+#include "icc/predictor/mlp.hpp"
+#include "loaded/loaded_model.hpp"
+#include "run/format1.hpp"
+#include "run/manifest.hpp"
+#include "run/results.hpp"
+#include "run/safetensors.hpp"
+#include "run/warning_keys.hpp"
 
 namespace icc {
-namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::string_view manifest_name = "manifest.json";
-constexpr std::string_view marker = "icc run";
-
-bool is_run(const Path& folder) {
-  const Path manifest = folder / manifest_name;
-  return is_regular_file(manifest) &&
-         read_file(manifest).find(std::format(R"("kind": "{}")", marker)) != std::string::npos;
+auto keys(Of<Variable>) {
+  return std::tuple{Key{"name", &Variable::name}, Key{"kind", &Variable::kind},
+                    Key{"levels", &Variable::levels}, Key{"written_levels", &Variable::written_levels}};
+}
+auto keys(Of<Outcome>) {
+  return std::tuple{Key{"target", &Outcome::name}, Key{"link", &Outcome::link},
+                    Key{"classes", &Outcome::classes}, Key{"positive", &Outcome::positive}};
+}
+auto keys(Of<Cuts>) {
+  return std::tuple{Key{"training", &Cuts::training}, Key{"validation", &Cuts::validation}};
 }
 
-/// What icc itself may have written in a run. A model counts only if the manifest lists it.
+namespace {
+
+constexpr std::string_view mlp_file = "mlp.safetensors";
+
+Json write_model(const Predictor& model, const Path& folder) {
+  if (const auto* loaded = dynamic_cast<const LoadedModel*>(&model))
+    return {
+        {"file", loaded->save(folder)}, {"inputs", model.inputs()}, {"padded_levels", loaded->pads_levels()}};
+  const auto* mlp = dynamic_cast<const Mlp*>(&model);
+  if (mlp == nullptr) throw InputError("a run cannot be saved with a predictor that has no file");
+  write_safetensors(folder / mlp_file, mlp->save());
+  return {{"file", mlp_file}, {"inputs", model.inputs()}};
+}
+
+std::shared_ptr<const Predictor> read_model(const Path& folder, const Json& saved, const Dataset& data) {
+  const Path file = folder / saved.at("file").get<std::string>();
+  const Dataset sample = binding_sample(data, saved.at("inputs"));
+  if (file.filename() == mlp_file)
+    return std::make_shared<Mlp>(Mlp::load(sample.variables, read_safetensors(file, data.values.device())));
+  auto model = load_model(file, data.values.device());
+  model->bind(sample, saved.contains("padded_levels") ? std::optional(saved["padded_levels"].get<bool>())
+                                                      : std::nullopt);
+  return model;
+}
+
+Json write_parts(const Run& run, const Path& folder) {
+  write_safetensors(folder / "data.safetensors", {{"values", run.data.values}});
+  write_safetensors(folder / "flow.safetensors", run.flow.save());
+  Json description{{"config", Json::parse(run.config)},
+                   {"hashes", run.hashes},
+                   {"variables", run.data.variables},
+                   {"split", run.cuts},
+                   {"graph", to_json_graph(run.graph())},
+                   {"predictor", write_model(*run.model, folder)},
+                   {"groups", run.groups},
+                   {"checked_rows", run.checked_rows}};
+  description["predictor"].update(run.outcome);
+  write_warnings(description, run.warnings);
+  return description;
+}
+
+/// What icc wrote of the run in `folder`, which may be damaged. A model counts only if the manifest lists it.
 Names own_files(const Path& folder) {
-  Names names = split(
-      "manifest.json data.safetensors flow.safetensors mlp.safetensors train.json history.csv "
-      "wasserstein.csv explain.json explain.csv faithfulness.csv explain-rows.json explain-rows.csv "
-      "check.json check.csv effects.json effects.csv compare.json compare.csv compare-curves.csv "
-      "compare-rows.csv report.html figures/shares.svg figures/graph.svg figures/effects.svg "
-      "figures/columns.svg figures/components.svg figures/attributions.svg figures/faithfulness.svg",
-      ' ');
+  Names names = files_of_results(folder);
+  names.insert(names.begin(),
+               {std::string(manifest_name), "data.safetensors", "flow.safetensors", std::string(mlp_file)});
   const Json manifest =
       Json::parse(std::ifstream(folder / manifest_name), nullptr, /*allow_exceptions=*/false);
-  for (const std::string model : {"model.onnx", "model.onnx.data", "model.pt"}) {
-    if (manifest.contains(Json::json_pointer("/files/" + model))) names.push_back(model);
+  if (const Json files = manifest.is_object() ? manifest.value("files", Json()) : Json(); files.is_object()) {
+    for (const auto& [name, hash] : files.items()) names.push_back(name);
   }
   return names;
 }
 
-/// Deletes an earlier run, and moves whatever the user put in it to `successor`.
-void retire(const Path& earlier, const Path& successor) {
-  std::error_code ignored;  // What cannot be removed is moved with the user's files.
-  for (const auto& name : own_files(earlier)) remove(earlier / name, ignored);
-  if (is_directory(symlink_status(earlier / "figures"))) remove(earlier / "figures", ignored);
-  for (const auto& entry : std::vector(fs::directory_iterator(earlier), {})) {
-    Path place = successor / entry.path().filename();
-    while (exists(place)) place += ".earlier";
-    fs::rename(entry, place);
-  }
-  remove(earlier);
-}
-
-/// Holds back Ctrl-C and the like until the end of the scope.
-class Uninterrupted {
- public:
-  Uninterrupted() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
-    pthread_sigmask(SIG_BLOCK, &signals, &previous_);
-  }
-  Uninterrupted(const Uninterrupted&) = delete;
-  Uninterrupted& operator=(const Uninterrupted&) = delete;
-  ~Uninterrupted() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
- private:
-  sigset_t previous_{};
-};
-
-Path resolved(const Path& folder) { return (weakly_canonical(absolute(folder)) / "").parent_path(); }
-
-/// Afterwards `draft` holds the earlier run.
-void exchange(const Path& draft, const Path& folder) {
-  if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, folder.c_str(), RENAME_EXCHANGE) == 0) return;
-  const Path aside = draft.string() + ".earlier";  // Network file systems cannot swap.
-  fs::rename(folder, aside);
-  fs::rename(draft, folder);
-  fs::rename(aside, draft);
-}
-
-}  // namespace
-
-void require_vacancy(const Path& folder, bool force) {
-  const Path place = resolved(folder);
-  Path parent = place.parent_path();
-  while (!exists(parent)) parent = parent.parent_path();
-  if (!is_directory(parent) || access(parent.c_str(), W_OK) != 0) {
-    throw InputError(
-        std::format("cannot write {}: {} is not a writable folder", folder.string(), parent.string()),
-        "choose another --out");
-  }
-  if (place == fs::current_path())
-    throw InputError("a run cannot replace the current folder", "choose another --out");
-  if (!exists(place) || (is_directory(place) && fs::is_empty(place))) return;
-  if (!is_run(place))
+void require_room(const Path& folder, bool force) {
+  if (!exists(folder)) return;
+  // A new file system holds this one folder.
+  const auto is_content = [](const auto& entry) { return entry.path().filename() != "lost+found"; };
+  if (is_directory(folder) && std::ranges::none_of(std::filesystem::directory_iterator(folder), is_content))
+    return;
+  if (!is_run(folder))
     throw InputError(folder.string() + " exists and is not a run, so it will not be replaced",
                      "choose another --out");
   if (!force)
@@ -105,60 +95,54 @@ void require_vacancy(const Path& folder, bool force) {
                      "replace it with --force, or choose another --out");
 }
 
-void publish_run(const Path& folder, bool force, const std::function<Json(const Path& draft)>& fill) {
-  const Uninterrupted uninterrupted;
-  const Path place = resolved(folder);
-  const Path draft = place.parent_path() / std::format(".{}.{}", place.filename().string(), getpid());
-  create_directories(draft);
-  try {
-    Json manifest{{"kind", marker}, {"format", format_version}};
-    manifest.update(fill(draft));
-    std::map<std::string, std::string> hashes;
-    for (const auto& file : fs::directory_iterator(draft)) {
-      if (file.path().extension() != ".csv") hashes[file.path().filename()] = sha256_of_file(file);
-    }
-    manifest["files"] = hashes;
-    write_file(draft / manifest_name, to_text(manifest));
-    require_vacancy(folder, force);
-    if (exists(place)) permissions(draft, status(place).permissions());
-  } catch (...) {
-    remove_all(draft);
-    throw;
-  }
-  if (!exists(place)) {
-    fs::rename(draft, place);
-    return;
-  }
-  exchange(draft, place);
-  retire(draft, place);
+}  // namespace
+
+void require_vacancy(const Path& folder, bool force) {
+  const FolderLock lock(folder, FolderLock::Access::read);
+  require_room(folder, force);
+  require_writable(folder);
 }
 
-Json read_manifest(const Path& folder) {
-  if (!exists(folder))
-    throw InputError(folder.string() + ": no such run",
-                     "make one with icc train, or name yours with --model");
-  const Path path = folder / manifest_name;
-  if (!is_regular_file(path))
-    throw InputError(
-        std::format("{} is not a run, or is damaged: it has no {}", folder.string(), manifest_name),
-        "name the folder that icc train wrote");
-  Json manifest = parse_json(read_file(path), path.string());
-  if (!is_run(folder) || !manifest.contains("files") || !manifest.contains("format"))
-    throw InputError(path.string() + " is damaged, or is not a run's manifest");
-  if (manifest["format"] != format_version) {
-    throw InputError(std::format("{} has format {}, and this icc reads format {}", folder.string(),
-                                 manifest["format"].dump(), format_version),
-                     "use the icc that wrote it, or a later one");
+std::string write_run(const Run& run, const Path& folder, bool force, const Files& extras, Names outdated) {
+  make_folder(folder);
+  const FolderLock lock(folder, FolderLock::Access::change);
+  require_room(folder, force);
+  std::ranges::copy(own_files(folder), std::back_inserter(outdated));
+  std::string id;
+  const auto fill = [&](const Path& draft) {
+    write_files(draft, extras);
+    id = write_manifest(draft, write_parts(run, draft));
+  };
+  lock.commit(fill, outdated);
+  return id;
+}
+
+Run read_run(const Path& folder, at::Device device) try {
+  Json manifest = read_manifest(folder);
+  verify_files(folder, manifest["files"], "restore it, or train again with --force");
+  const Dataset data{manifest.at("variables"),
+                     read_safetensors(folder / "data.safetensors", device).at("values")};
+  NamedTensors flow = read_safetensors(folder / "flow.safetensors", device);
+  if (manifest["format"] == 1) {
+    manifest = format1::upgrade_manifest(manifest, folder, data.rows());
+    format1::upgrade_flow(flow, data.variables);
   }
-  for (const auto& [name, hash] : manifest["files"].items()) {
-    const bool present = is_regular_file(folder / name);
-    if (!present || hash != sha256_of_file(folder / name)) {
-      throw InputError(
-          std::format("{} is damaged: {} {}", folder.string(), name, present ? "has changed" : "is missing"),
-          "restore it, or train again with --force");
-    }
-  }
-  return manifest;
+  return {.data = data,
+          .cuts = manifest.at("split"),
+          .flow = CausalFlow::load(parse_json_graph(manifest.at("graph"), folder.string()).to_dag(),
+                                   data.variables, flow),
+          .model = read_model(folder, manifest.at("predictor"), data),
+          .outcome = manifest.at("predictor"),
+          .groups = manifest.at("groups"),
+          .seed = manifest.at("config").at("seed"),
+          .warnings = read_warnings(manifest),
+          .checked_rows = manifest.at("checked_rows"),
+          .config = manifest.at("config").dump(),
+          .hashes = manifest.at("hashes"),
+          .id = run_id(manifest)};
+} catch (const Json::exception& error) {
+  throw InputError(std::format("{} is damaged: {}", folder.string(), error.what()),
+                   "restore it, or train again with --force");
 }
 
 }  // namespace icc

@@ -1,9 +1,9 @@
-#include "icc/run/safetensors.hpp"
+#include "run/safetensors.hpp"
 
 #include <bit>
 #include <fstream>
 
-#include "icc/io/json.hpp"
+#include "io/json.hpp"
 
 namespace icc {
 namespace {
@@ -37,13 +37,12 @@ void write_safetensors(const Path& path, const NamedTensors& tensors) {
   std::string header = index.dump();
   header.resize((header.size() + 7) / 8 * 8, ' ');
 
-  std::ofstream file;
-  file.exceptions(std::ios::failbit | std::ios::badbit);
-  file.open(path, std::ios::binary);
+  std::ofstream file(path, std::ios::binary);
   write_bytes(file, at::scalar_tensor(std::ssize(header), at::kLong));
   file << header;
   for (const auto& [name, tensor] : tensors) write_bytes(file, tensor);
   file.close();
+  if (!file) fail_to_write(path);
 }
 
 NamedTensors read_safetensors(const Path& path, at::Device device) {

@@ -1,4 +1,4 @@
-#include "icc/table/column_typing.hpp"
+#include "table/column_typing.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,10 +7,10 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "core/limits.hpp"
 #include "icc/core/error.hpp"
-#include "icc/core/limits.hpp"
-#include "icc/io/unicode.hpp"
-#include "icc/table/numbers.hpp"
+#include "io/unicode.hpp"
+#include "table/numbers.hpp"
 
 namespace icc {
 namespace {

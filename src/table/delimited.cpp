@@ -7,10 +7,10 @@
 #include <arrow/table.h>
 #include <arrow/util/compression.h>
 
-#include "icc/io/record.hpp"
-#include "icc/io/unicode.hpp"
-#include "icc/table/formats.hpp"
-#include "icc/table/record_checker.hpp"
+#include "io/record.hpp"
+#include "io/unicode.hpp"
+#include "table/formats.hpp"
+#include "table/record_checker.hpp"
 
 namespace icc {
 namespace {

@@ -1,4 +1,4 @@
-#include "icc/table/numbers.hpp"
+#include "table/numbers.hpp"
 
 #include <algorithm>
 #include <array>

@@ -6,8 +6,8 @@
 
 #include <numeric>
 
-#include "icc/io/unicode.hpp"
-#include "icc/table/formats.hpp"
+#include "io/unicode.hpp"
+#include "table/formats.hpp"
 
 namespace icc {
 

@@ -1,13 +1,13 @@
-#include "icc/table/read_table.hpp"
+#include "table/read_table.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <format>
 #include <set>
 
-#include "icc/core/memory.hpp"
-#include "icc/io/unicode.hpp"
-#include "icc/table/numbers.hpp"
+#include "core/limits.hpp"
+#include "io/unicode.hpp"
+#include "table/numbers.hpp"
 
 namespace icc {
 namespace {
@@ -49,21 +49,19 @@ char decimal_mark(const TextColumn& column, const DecimalEvidence& own, const De
 void drop_incomplete_rows(Table& table, const std::string& source) {
   const auto is_missing = [](double value) { return std::isnan(value); };
   std::vector<bool> complete(table.columns.front().values.size(), true);
-  Names counts;
+  std::vector<warning::RowsLeftOut::Blanks> counts;
   for (const auto& [variable, values] : table.columns) {
     for (size_t row = 0; row < values.size(); ++row)
       complete[row] = complete[row] && !is_missing(values[row]);
     if (const auto missing = std::ranges::count_if(values, is_missing))
-      counts.push_back(std::format("{} in '{}'", with_commas(missing), variable.name));
+      counts.push_back({variable.name, missing});
   }
   for (int64_t row = 0; row < std::ssize(complete); ++row) {
     if (complete[row]) table.rows.push_back(row + 1);
   }
   if (counts.empty()) return;
-  table.warnings.push_back(std::format("left out {} of the {} rows of {} for missing values: {}",
-                                       with_commas(std::ssize(complete) - std::ssize(table.rows)),
-                                       with_commas(std::ssize(complete)), Path(source).filename().string(),
-                                       join(counts)));
+  table.warnings.emplace_back(warning::RowsLeftOut{
+      Path(source).filename(), std::ssize(complete) - std::ssize(table.rows), std::ssize(complete), counts});
   for (auto& [variable, values] : table.columns) {
     for (size_t kept = 0; kept < table.rows.size(); ++kept) values[kept] = values[table.rows[kept] - 1];
     values.resize(table.rows.size());
@@ -90,11 +88,52 @@ void warn_of_twins(const Variable& variable, Warnings& warnings) {
     std::string core = folded(level);
     if (core.ends_with('.')) core.pop_back();
     if (seen.insert(core).second) continue;
-    warnings.push_back(std::format(
-        "'{}' has levels that differ only in case, accents or a full stop, such as '{}'; they are kept apart",
-        variable.name, level));
+    warnings.emplace_back(warning::LookalikeLevels{variable.name, level});
     return;
   }
+}
+
+Table tidied(Table table, const TableRequest& request, const std::string& source) {
+  drop_incomplete_rows(table, source);
+  for (auto& column : table.columns) {
+    const auto declared = std::ranges::find(request.declared, column.variable.name, &Variable::name);
+    if (!column.variable.is_category() || (declared != request.declared.end() && !declared->levels.empty()))
+      continue;
+    drop_unused_levels(column);
+    warn_of_twins(column.variable, table.warnings);
+  }
+  return table;
+}
+
+void require_valid_cells(const Column& column, const std::string& source) {
+  const auto& [variable, values] = column;
+  const auto levels = static_cast<double>(variable.levels.size());
+  if (levels > limits::levels)
+    throw InputError(std::format("{}: '{}' is over the limit of {} levels", source, variable.name,
+                                 with_commas(limits::levels)));
+  const auto wrong = std::ranges::find_if(values, [&](double value) {
+    return variable.is_category() ? value < 0 || value >= levels || value > std::floor(value)
+                                  : std::abs(value) > 1e100;
+  });
+  if (wrong == values.end()) return;
+  throw InputError(std::format(
+      "{}: row {}: {} in column '{}' is {}", source, wrong - values.begin() + 1, *wrong, variable.name,
+      variable.is_category() ? "not the index of a level" : "infinite or too large"));
+}
+
+/// Through text, so that a declared type means what it means for a file.
+Column retyped(const Column& column, const Variable& declared, const TableRequest& request,
+               const std::string& source) {
+  Names words;
+  for (const double value : column.values)
+    words.push_back(std::isnan(value) ? "" : column.variable.spell(value));
+  const Cells cells(words.begin(), words.end());
+  return type_column({.name = declared.name,
+                      .cells = cells,
+                      .written = cells,
+                      .is_target = declared.name == request.target,
+                      .where = [&](size_t row) { return std::format("{}: row {}", source, row + 1); }},
+                     declared);
 }
 
 }  // namespace
@@ -107,7 +146,7 @@ void require_columns(const Names& header, const Names& names, const std::string&
   }
 }
 
-Table read_table(const TableFile& file, const TableRequest& request) {
+Table read_table(const TableFile& file, const TableRequest& request, const Context& context) {
   TextTable text = read_text_table(file, request.columns);
   require_columns(text.header, request.columns, text.source);
   std::vector<uint32_t> lines = text.lines;
@@ -139,17 +178,21 @@ Table read_table(const TableFile& file, const TableRequest& request) {
     table.columns.push_back(type_column(column, type));
 
     if (std::ranges::count(positions, positions[i]) == 1) text.columns[positions[i]].reset();
-    release_freed_memory();
+    context.freed_memory();
+    context.throw_if_stopped();
   }
-  drop_incomplete_rows(table, text.source);
-  for (auto& column : table.columns) {
+  return tidied(std::move(table), request, text.source);
+}
+
+Table adopt_table(std::vector<Column> columns, const TableRequest& request, const std::string& source) {
+  for (auto& column : columns) {
+    require_valid_cells(column, source);
     const auto declared = std::ranges::find(request.declared, column.variable.name, &Variable::name);
-    if (!column.variable.is_category() || (declared != request.declared.end() && !declared->levels.empty()))
-      continue;
-    drop_unused_levels(column);
-    warn_of_twins(column.variable, table.warnings);
+    if (declared != request.declared.end() && *declared != column.variable)
+      column = retyped(column, *declared, request, source);
+    if (column.variable.written_levels.empty()) column.variable.written_levels = column.variable.levels;
   }
-  return table;
+  return tidied({std::move(columns), {}, {}}, request, source);
 }
 
 }  // namespace icc

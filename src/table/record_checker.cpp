@@ -1,8 +1,8 @@
-#include "icc/table/record_checker.hpp"
+#include "table/record_checker.hpp"
 
 #include <utility>
 
-#include "icc/table/formats.hpp"
+#include "table/formats.hpp"
 
 namespace icc {
 

@@ -1,4 +1,4 @@
-#include "icc/table/text_table.hpp"
+#include "table/text_table.hpp"
 
 #include <arrow/array/array_binary.h>
 #include <arrow/chunked_array.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "icc/io/record.hpp"
-#include "icc/table/formats.hpp"
+#include "io/record.hpp"
+#include "table/formats.hpp"
 
 namespace icc {
 namespace {

@@ -1,4 +1,4 @@
-#include "icc/tensor/distinct.hpp"
+#include "tensor/distinct.hpp"
 
 #include <algorithm>
 #include <bit>

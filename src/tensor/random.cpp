@@ -1,4 +1,4 @@
-#include "icc/tensor/random.hpp"
+#include "tensor/random.hpp"
 
 #include <ATen/CPUGeneratorImpl.h>
 

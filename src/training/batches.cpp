@@ -1,8 +1,8 @@
-#include "icc/training/batches.hpp"
+#include "training/batches.hpp"
 
 #include <utility>
 
-#include "icc/tensor/distinct.hpp"
+#include "tensor/distinct.hpp"
 
 namespace icc {
 

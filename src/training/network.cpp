@@ -3,7 +3,7 @@
 #include <cmath>
 #include <format>
 
-#include "icc/tensor/random.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 namespace {

@@ -1,10 +1,11 @@
 #include "icc/attribution/estimate_icc.hpp"
 
+#include "attribution/walk.hpp"
 #include "icc/attribution/explain_rows.hpp"
-#include "icc/tensor/random.hpp"
 #include "models/cases.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -60,8 +61,8 @@ TEST(EstimateIcc, IgnoresTheOutputsScaleAndOffsetAndTheInputsOrder) {
 TEST(EstimateIcc, GivesTheSameBitsForAnyThreadCount) {
   const Case& known = cases().at("asia");
   const auto with = [&](int threads) {
-    return shares_of(estimate_icc(known.predictor, known.model,
-                                  {.aggregate = Aggregate::topological, .threads = threads}));
+    return shares_of(estimate_icc(known.predictor, known.model, {.aggregate = Aggregate::topological},
+                                  {.threads = threads}));
   };
   EXPECT_EQ(largest_gap(with(1), with(5)), 0);
 }
@@ -100,6 +101,14 @@ TEST(EstimateIcc, RefusesAConstantOrUndefinedPrediction) {
   };
   EXPECT_THAT(attempt([](const Columns& x) { return (x[0] * 0) + 3; }), HasSubstr("constant"));
   EXPECT_THAT(attempt([](const Columns& x) { return x[0].log(); }), HasSubstr("undefined"));
+}
+
+TEST(EstimateIcc, CountsTheModelsUnderWhichNothingVaries) {
+  const Ensemble models{ensemble({linear("a")})[0], ensemble({linear("a", {}, 0)})[0],
+                        ensemble({linear("a")})[0]};
+  const auto result = estimate_icc(reads("a"), models, {});
+  EXPECT_EQ(result.constant_models, 1);
+  EXPECT_DOUBLE_EQ(result["a"].value, 1);
 }
 
 TEST(Walk, EqualsRecomputingEveryVariableAtEveryStep) {

@@ -1,10 +1,10 @@
 #include "icc/baselines/faithfulness.hpp"
 #include "icc/baselines/methods.hpp"
 #include "icc/baselines/pooling.hpp"
-#include "icc/tensor/random.hpp"
 #include "models/exact_model.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -40,13 +40,13 @@ class FixedNetwork : public testing::Test {
   const Dataset reference = numbered(columns_of(known["reference"]));
   const Dataset rows = numbered(columns_of(known["rows"]));
   const Mlp mlp{Encoder::fit(reference, Scaling::none), read_network(), column({0, 1}).flatten()};
-  const Subject subject{mlp, reference, rows, 1, 0};
+  const Subject subject{mlp, reference, rows, 1};
 };
 
 TEST_F(FixedNetwork, AgreesWithCaptum) {
-  EXPECT_LT(largest_gap(integrated_gradients(subject), columns_of(known["ig"])), 1e-5);
+  EXPECT_LT(largest_gap(integrated_gradients(subject, true), columns_of(known["ig"])), 1e-5);
   EXPECT_LT(largest_gap(gradient_times_input(subject), columns_of(known["gradient_input"])), 1e-5);
-  EXPECT_LT(largest_gap(lrp(subject, mlp, 0), columns_of(known["lrp"])), 1e-5);
+  EXPECT_LT(largest_gap(lrp(subject, mlp, 0, 0), columns_of(known["lrp"])), 1e-5);
   EXPECT_LT(largest_gap(smoothgrad(subject, 100'000), columns_of(known["smoothgrad"])), 0.02);
 }
 
@@ -57,7 +57,7 @@ TEST_F(FixedNetwork, AgreesWithShapAndLime) {
 
 TEST_F(FixedNetwork, IntegratedGradientsSumToThePredictionsDifference) {
   // Quadrature meets the ReLUs' kinks.
-  EXPECT_LT(largest_gap(integrated_gradients(subject).sum(0),
+  EXPECT_LT(largest_gap(integrated_gradients(subject, true).sum(0),
                         mlp.predict(rows.values) - mlp.predict(reference.values.mean(1, true))),
             0.05);
 }
@@ -66,7 +66,7 @@ TEST(Shap, GivesFifteenEqualInputsEqualValues) {
   const Dataset background = numbered(normals({1, 30}, 1).expand({15, -1}));
   const Formula sum(names_of(background.variables), [](const Columns& x) { return at::stack(x).sum(0); });
   const Tensor values =
-      shap(Subject(sum, background, numbered(at::full({15, 1}, 2, at::kDouble)), 1, 0), background.values);
+      shap(Subject(sum, background, numbered(at::full({15, 1}, 2, at::kDouble)), 1), background.values);
   EXPECT_LT(largest_gap(values, 2 - background.values.mean()), 1e-12);
 }
 
@@ -76,7 +76,7 @@ TEST(Shap, SumsToThePredictionsDifferenceWhetherExactOrSampled) {
     const Formula rough(names_of(data.variables),
                         [](const Columns& x) { return at::stack(x).sum(0).sin() * x[0]; });
     const Tensor y = rough.predict(data.values);
-    EXPECT_LT(largest_gap(shap(Subject(rough, data, data, 1, 0), data.values).sum(0), y - y.mean()), 1e-10);
+    EXPECT_LT(largest_gap(shap(Subject(rough, data, data, 1), data.values).sum(0), y - y.mean()), 1e-10);
   }
 }
 
@@ -87,7 +87,7 @@ TEST(PermutationImportance, MatchesALinearModelsClosedForm) {
   const RowLoss loss = [&](const Tensor& values) {
     return (model.predict(values) - model.predict(data.values)).square()[0];
   };
-  EXPECT_LT(largest_gap(permutation_importance(Subject(model, data, data, 1, 0), loss).mean(1, true),
+  EXPECT_LT(largest_gap(permutation_importance(Subject(model, data, data, 1), loss).mean(1, true),
                         column({8, 2, 0})),
             0.3);
 }
@@ -113,11 +113,11 @@ TEST(Pool, MedoidIsTheRowNearestToAllOthers) {
 TEST(Faithfulness, MatchesTheClosedFormWhenOneInputIsTheOutput) {
   const Dataset data = numbered(uniforms({3, 300}, 1) * 10);
   const Formula first(names_of(data.variables), [](const Columns& x) { return x[0]; });
-  const Subject subject(first, data, data, 1, 0);
+  const Subject subject(first, data, data, 1);
   const Tensor right = column({-3, 2, 1}).flatten();
   for (const bool uniform : {false, true}) {
-    const auto results =
-        measure_faithfulness(subject, {right, right.flip(0), right * 2}, {.uniform = uniform});
+    const auto results = measure_faithfulness(subject, {right, right.flip(0), right * 2},
+                                              {.kind = uniform ? Noise::uniform : Noise::gaussian});
     const double gap = uniform ? 0.5 : std::sqrt(2 / std::numbers::pi);
     EXPECT_NEAR(results[0].pgi.auc.value, gap, 0.02);
     EXPECT_EQ(results[0].pgu.sum.value, 0);
@@ -133,7 +133,7 @@ TEST(Faithfulness, LeavesOutDrawsWhereTheModelIsUndefined) {
   const Dataset data{{{"x"}}, column({0, 4, 10}).t()};
   const Formula root({"x"}, [](const Columns& x) { return x[0].sqrt(); });
   const auto at_row = [&](int64_t row) {
-    return measure_faithfulness(Subject(root, data, data.slice(row, row + 1), 1, 0), {at::ones({1})},
+    return measure_faithfulness(Subject(root, data, data.slice(row, row + 1), 1), {at::ones({1})},
                                 {.draws = 20'000})[0];
   };
   EXPECT_NEAR(at_row(0).pgi.auc.value, 0.8222, 0.01);
@@ -146,8 +146,8 @@ TEST(Faithfulness, ChangesACategoryToAnotherLegalLevel) {
   const Formula table({"x"}, [](const Columns& x) {
     return column({0, 10, 100}).take(x[0].to(at::kLong)) + (1e9 * x[0].frac());
   });
-  const auto result = measure_faithfulness(Subject(table, data, data.slice(0, 1), 1, 0), {at::ones({1})},
-                                           {.uniform = true, .scale = 1, .draws = 50'000});
+  const auto result = measure_faithfulness(Subject(table, data, data.slice(0, 1), 1), {at::ones({1})},
+                                           {.kind = Noise::uniform, .scale = 1, .draws = 50'000});
   EXPECT_NEAR(result[0].pgi.auc.value, 0.5 * 55, 0.6);
 }
 

@@ -1,8 +1,8 @@
-#include "icc/table/read_table.hpp"
-#include "icc/tensor/random.hpp"
 #include "models/cases.hpp"
 #include "support/command.hpp"
 #include "support/matchers.hpp"
+#include "table/read_table.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -130,6 +130,21 @@ TEST(Guidance, RemovesTheDirectEffectOfAProxyThatBreaksUnderTheShift) {
   EXPECT_GT(plain_effect, 0.3);
   EXPECT_NEAR(guided_effect, 0, 0.02);
   EXPECT_GT(guided_accuracy, plain_accuracy + 0.1);
+}
+
+TEST(Trials, StallFarLessOftenUnderTheDefaultRule) {
+  Json config = json_file(source_path("configs/smoking.json"));
+  config.erase("guide-rule");
+  for (const auto* table : {"data", "validation", "shifted"})
+    config[table] = source_path("configs/" + config[table].get<std::string>());
+  const auto guided = [&](Names flags) {
+    flags.insert(flags.begin(), {"trials", "--config", scratch_file("c.json", config.dump()), "--trials",
+                                 "72", "--steps", "2500", "--out", scratch("trials")});
+    return icc_json(flags)["guided"];
+  };
+  const Json usual = guided({});
+  EXPECT_NEAR(usual["shifted"]["median"], 25.0 / 28, 0.02);
+  EXPECT_LT(usual["failed"].get<int>(), guided({"--guide-rule", "published"})["failed"].get<int>());
 }
 
 TEST(Trials, PairsDifferOnlyByTheirGuidance) {

@@ -33,7 +33,7 @@ TEST_P(EveryCommand, GivesOnTheGpuWhatItGivesOnTheCpu) {
       {{"effects", "--draws", "1024"}, "/effects/0/total/value", 0.01},
       {{"check"}, "/flow/joint/distance", 0.01},
       {{"compare", "--sample", "20", "--noise-draws", "50"}, "/methods/2/scores/income", 0.01},
-      {{"sample", "-n", "5", "--do", "age=40"}, "/rows/4/age", 0}};
+      {{"sample", "-n", "5", "--do", "age=40"}, "/rows/4/debt", 0.1}};
   for (const auto& [command, key, tolerance] : results) {
     const auto on = [&](const std::string& device) {
       Names words = command;

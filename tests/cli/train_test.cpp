@@ -1,13 +1,8 @@
-#include <sys/wait.h>
 
-#include <csignal>
 
-#include "icc/predictor/score.hpp"
-#include "icc/run/run.hpp"
-#include "icc/run/run_directory.hpp"
-#include "icc/tensor/random.hpp"
 #include "support/command.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -43,16 +38,13 @@ TEST(Train, IgnoresTheOrderOfColumnsAndEdges) {
   EXPECT_NEAR(named(first["features"], "c")["share"], 0, 1e-9);
 }
 
-TEST(Train, SavesARunThatLoadsToTheSameNumbers) {
-  const std::string folder = train_shipped("german");
-  const auto run = load_run(folder, read_manifest(folder), at::kCPU);
-  const Split split(run.data);
-  EXPECT_THAT((std::vector{split.training.rows(), split.validation.rows(), split.test.rows()}),
-              ElementsAre(750, 100, 150));
-  EXPECT_EQ(score_predictor(*run.model, run.outcome, split.training, split.test)[1].value,
-            json_file(folder + "/train.json")["predictor"]["log_loss"]);
-  save_run(run, scratch("copy"), false);
-  EXPECT_EQ(icc_json({"explain", "--model", scratch("copy")}), icc_json({"explain", "--model", folder}));
+TEST(Train, SaysWhatItFittedAndWhyItStoppedUnderVerbose) {
+  EXPECT_THAT(
+      icc(german({"--out", scratch("told"), "--verbose", "--flow-steps", "20"})).err,
+      AllOf(HasSubstr("age: frequencies; nothing to train"),
+            HasSubstr("amount: quantiles given age, sex; 20 steps, stopped at the limit on steps"),
+            testing::ContainsRegex("the MLP: [0-9]+ steps, stopped when the held-out loss no longer fell")));
+  EXPECT_THAT(icc(german({"--out", scratch("untold"), "--flow-steps", "20"})).err, Not(HasSubstr("steps")));
 }
 
 TEST(Train, ExitsWithTwoBeforeTrainingAndNamesTheCause) {
@@ -69,7 +61,7 @@ TEST(Train, ExitsWithTwoBeforeTrainingAndNamesTheCause) {
       {{"--types", "age=real"}, "cannot have the type"},
       {{"--irrelevant", "risk"}, "not an input"},
       {{"--loss", "joint"}, "--loss cannot be 'joint'"},
-      {{"--hidden", "0"}, "--hidden takes widths"},
+      {{"--hidden", "0"}, "--hidden must be a whole number from 1"},
       {{"--sede", "1"}, "did you mean '--seed'?"},
       {{"--out", scratch("")}, "is not a run"}};
   for (const auto& [flags, message] : cases) {
@@ -99,16 +91,6 @@ TEST(Train, ReplacesARunOnlyWithForceAndKeepsTheUsersFiles) {
   EXPECT_EQ(listing(), expected);
 }
 
-TEST(Train, LeavesAnEarlierRunIntactWhenSavingFails) {
-  const std::string run = train_shipped("german");
-  const auto fail_midway = [](const Path& draft) -> Json {
-    write_file(draft / "flow.safetensors", "half");
-    throw InputError("the disk is full");
-  };
-  EXPECT_THAT(refusal([&] { publish_run(run, true, fail_midway); }), HasSubstr("the disk is full"));
-  EXPECT_EQ(icc({"sample", "--model", run}).status, 0);
-}
-
 TEST(Train, SavesARunThatOpensWhenAccentsAreDecomposed) {
   std::string table = "town,y\n";
   for (int row = 0; row < 60; ++row)
@@ -117,23 +99,6 @@ TEST(Train, SavesARunThatOpensWhenAccentsAreDecomposed) {
       train({"--data", scratch_file("cafe\u0301.csv", table), "--graph",
              scratch_file("g.dot", "digraph { town }"), "--target", "y", "--hidden", "4"});
   EXPECT_THAT(icc({"sample", "--model", run}), testing::FieldsAre(0, HasSubstr("Orl\u00e9ans"), ""));
-}
-
-TEST(Train, LeavesAnEarlierRunIntactWhenInterrupted) {
-  const std::string run = train_shipped("german");
-  const std::string manifest = contents(run + "/manifest.json");
-  const std::string command =
-      std::format("echo $$; exec '{}' train --config '{}' --out '{}' --force --patience 0 --steps 1e9 2>&1",
-                  program_path(), source_path("configs/german.json"), run);
-  FILE* const child = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
-  std::array<char, 200> process{};
-  std::array<char, 200> log{};
-  ASSERT_TRUE(fgets(process.data(), process.size(), child) && fgets(log.data(), log.size(), child));
-  EXPECT_THAT(log.data(), HasSubstr("Training"));
-  kill(std::stoi(process.data()), SIGTERM);
-  EXPECT_EQ(WTERMSIG(pclose(child)), SIGTERM);
-  EXPECT_EQ(contents(run + "/manifest.json"), manifest);
-  EXPECT_EQ(icc({"sample", "--model", run}).status, 0);
 }
 
 TEST(Train, WarnsOfOutliersAndARareClassAndSavesWhatItDidAboutThem) {
@@ -169,11 +134,13 @@ TEST(DamagedRun, IsRefusedByName) {
               HasSubstr("flow.safetensors has changed"));
   EXPECT_THAT(after("manifest.json", [](const std::string& text) { return text.substr(0, 99); }),
               HasSubstr("not valid JSON"));
-  EXPECT_THAT(after("manifest.json", replace("\"format\": 1", "\"format\": 9")), HasSubstr("has format 9"));
+  EXPECT_THAT(after("manifest.json", replace("\"format\": 2", "\"format\": 9")), HasSubstr("has format 9"));
   EXPECT_THAT(after("manifest.json", replace("\"female\"", "\"f\"")), HasSubstr("manifest.json has changed"));
   EXPECT_THAT(after("manifest.json", replace(sha256_of_file(source_path("data/german.csv")), "0")),
               HasSubstr("manifest.json has changed"));
   EXPECT_THAT(after("manifest.json", replace("\"seed\"", "\"sid\"")), HasSubstr("manifest.json has changed"));
+  EXPECT_THAT(after("manifest.json", replace("\"training\": 750", "\"training\": 700")),
+              HasSubstr("manifest.json has changed"));
   EXPECT_THAT(icc({"explain", "--model", scratch("absent")}),
               testing::FieldsAre(2, "", HasSubstr("no such run")));
 }

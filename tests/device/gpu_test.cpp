@@ -1,5 +1,6 @@
 // The GPU against the CPU. These need LibTorch and GoogleTest alone, so scripts/gpu-test can build them.
 
+#include "attribution/walk.hpp"
 #include "device/simulated_gpu.hpp"
 #include "icc/attribution/estimate_icc.hpp"
 #include "icc/attribution/explain_rows.hpp"
@@ -10,9 +11,9 @@
 #include "icc/flow/learn_flow.hpp"
 #include "icc/predictor/score.hpp"
 #include "icc/predictor/trials.hpp"
-#include "icc/tensor/random.hpp"
 #include "models/cases.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -64,7 +65,7 @@ TEST_F(OnGpu, GivesTheKnownAnswers) {
     const Case& known = cases().at(name);
     for (const auto aggregate : {Aggregate::shapley, Aggregate::topological}) {
       const auto result = estimate_icc(known.predictor, known.model,
-                                       {.aggregate = aggregate, .budget = 2'500'000, .device = gpu});
+                                       {.aggregate = aggregate, .budget = 2'500'000}, {.device = gpu});
       for (const auto& [variable, share] : known.shares(aggregate))
         EXPECT_NEAR(result[variable].value, share, 0.004) << name;
     }
@@ -80,7 +81,7 @@ TEST_F(OnGpu, TrainsAFlowUnderEitherLoss) {
     const Ensemble flows = learn_flow(known.model.front()->graph(), draw_rows(known.model, 10'000, 1).to(gpu),
                                       {.loss = loss, .members = 2, .max_steps = steps})
                                .members();
-    const auto result = estimate_icc(known.predictor, flows, {.budget = 600'000, .device = gpu});
+    const auto result = estimate_icc(known.predictor, flows, {.budget = 600'000}, {.device = gpu});
     for (const auto& [variable, share] : known.shapley)
       EXPECT_NEAR(result[variable].value, share, tolerance) << name;
   }
@@ -94,10 +95,10 @@ TEST_F(OnGpu, WhatEitherDeviceTrainsGivesTheSameResultsOnBoth) {
       const Ensemble flows = CausalFlow::load(graph, data.variables, moved(flow, device)).members();
       const Mlp mlp = copy_to(trained, device);
       const Dataset here = data.to(device);
-      const Effect effect =
-          estimate_effects(mlp, flows, usual_contrasts(here.variables[0], here.values[0]), {.device = device})
-              .front();
-      return at::cat({column({estimate_icc(mlp, flows, {.budget = 600'000, .device = device})["b"].value,
+      const Effect effect = estimate_effects(mlp, flows, usual_contrasts(here.variables[0], here.values[0]),
+                                             32'768, {}, {.device = device})
+                                .effects.front();
+      return at::cat({column({estimate_icc(mlp, flows, {.budget = 600'000}, {.device = device})["b"].value,
                               effect.indirect.value, score_predictor(mlp, {"y"}, here, here)[0].value})
                           .flatten(),
                       explain_rows(mlp, flows, here.slice(0, 5), {}).contributions.flatten().cpu(),
@@ -113,12 +114,12 @@ TEST_F(OnGpu, BaselinesAgreeWithTheCpu) {
   const Mlp trained = train_mlp(at::kCPU);
   const auto results = [&](at::Device device) {
     const Mlp mlp = copy_to(trained, device);
-    const Subject subject(mlp, data.to(device), data.slice(0, 40).to(device), 1, 0);
-    const Tensor weights = lime(subject);
+    const Subject subject(mlp, data.to(device), data.slice(0, 40).to(device), 1);
+    const Tensor weights = lime(subject, 5000);
     const Tensor scores = pool(weights.index_select(1, pick_rows(weights)), Pooling::medoid);
     return std::pair(
-        at::stack({shap(subject, subject.rows()), weights, integrated_gradients(subject), smoothgrad(subject),
-                   gradient_times_input(subject), lrp(subject, mlp, 0),
+        at::stack({shap(subject, subject.rows()), weights, integrated_gradients(subject, true),
+                   smoothgrad(subject, 500), gradient_times_input(subject), lrp(subject, mlp, 0, 0),
                    permutation_importance(
                        subject, [&](const Tensor& values) { return mlp.predict(values)[0].square(); })}),
         measure_faithfulness(subject, {scores}, {.draws = 2000})[0].pgi.auc.value);
@@ -148,9 +149,8 @@ TEST_F(OnGpu, IsNeverWaitedForInsideAStep) {
               0);
   }
   EXPECT_EQ(added_by_more([&](int64_t steps) {
-              const MlpTask task(
-                  here, inputs, {"y"},
-                  {.hidden = {8}, .max_steps = steps, .guidance = Guidance{.by_input = {0, 0, 1}}});
+              const MlpTask task(here, inputs, {"y"}, {.hidden = {8}, .max_steps = steps},
+                                 Guidance{.by_input = {0, 0, 1}});
               task.train(task.untrained(1, 1), here, true, 2);
             }),
             0);
@@ -174,8 +174,8 @@ TEST_F(OnGpu, GuidedTrialsAgreeWithTheCpu) {
     const Guidance guidance{.by_input = {0, 0, 1}};
     const MlpTask task(split.training, {"a", "b", "y"},
                        Outcome::of_target(data.variables[2], split.training.values[2]),
-                       {.hidden = {8}, .max_steps = 100, .patience = 0, .guidance = guidance});
-    return run_trials(task, split.validation, split.test, {.trials = 3}).line_shifted.loss;
+                       {.hidden = {8}, .max_steps = 100, .patience = 0}, guidance);
+    return run_trials(task, split.validation, split.test, 3, {}).line_shifted.loss;
   };
   EXPECT_LT(largest_gap(scores(gpu), scores(at::kCPU)), 0.01);
 }

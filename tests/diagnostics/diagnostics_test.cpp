@@ -1,11 +1,11 @@
+#include "diagnostics/wasserstein.hpp"
 #include "icc/diagnostics/density.hpp"
 #include "icc/diagnostics/flow_fit.hpp"
 #include "icc/diagnostics/graph_check.hpp"
-#include "icc/diagnostics/wasserstein.hpp"
-#include "icc/tensor/random.hpp"
 #include "models/cases.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -68,7 +68,7 @@ TEST(GraphCheck, AlwaysFindsAStrongMissingEdgeOfAnyShape) {
           check_graph(graph, {{{"a"}, {"b"}, {"c"}}, at::stack({n[0], n[1], effect(n[0], n[1], n[2])})}, {});
       ASSERT_THAT(check.violations, Not(IsEmpty()));
       EXPECT_THAT(check.violations[0],
-                  testing::FieldsAre("a", "c", Names{"b"}, testing::Lt(0.05), testing::Gt(0.2)));
+                  testing::FieldsAre(ElementsAre("a", "c"), Names{"b"}, testing::Lt(0.05), testing::Gt(0.2)));
     }
     const Tensor level = (n[0] * 1e3).floor().remainder(7);
     const Dataset levels{{{"a", Kind::unordered, Names(7)}, {"b"}, {"c"}},

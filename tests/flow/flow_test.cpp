@@ -1,9 +1,9 @@
+#include "flow/joint_mmd.hpp"
 #include "icc/attribution/estimate_icc.hpp"
-#include "icc/flow/joint_mmd.hpp"
 #include "icc/flow/learn_flow.hpp"
-#include "icc/tensor/random.hpp"
 #include "models/cases.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -86,6 +86,28 @@ TEST_F(EveryKind, LoadsToTheSameNumbers) {
             0);
 }
 
+// A constant that the code supplied, and not the file, could change under a saved flow.
+TEST_F(EveryKind, TakesItsMeaningFromItsTensors) {
+  for (const std::string part : {"node1.edges", "node1.sensitivities", "node4.logits"}) {
+    NamedTensors tensors = flow.save();
+    tensors[part] = tensors.at(part) * 0.5;
+    EXPECT_GT(largest_gap(
+                  noise_to_values(*CausalFlow::load(graph, data.variables, tensors).members().back(), noise),
+                  values),
+              0)
+        << part;
+  }
+  for (int64_t constant = 1; constant < 7; ++constant) {
+    NamedTensors tensors = flow.save();
+    tensors.at("node1.spline")[constant].mul_(constant == 5 ? -1 : 1.0 / 64);
+    EXPECT_GT(largest_gap(
+                  noise_to_values(*CausalFlow::load(graph, data.variables, tensors).members().back(), noise),
+                  values),
+              0)
+        << constant;
+  }
+}
+
 TEST_F(EveryKind, JointNoiseIsUniformAndItsRowsIndependentOverSeeds) {
   const JointNoise joint(flow, 16, 1);
   std::vector<Tensor> draws(4000);
@@ -111,6 +133,22 @@ TEST_P(LearntFlow, GivesTheKnownShares) {
 
 INSTANTIATE_TEST_SUITE_P(Flow, LearntFlow, testing::Values("synthetic", "asia", "counts", "mixed", "tails"),
                          [](const auto& test) { return test.param; });
+
+// Of 95% intervals, 35 or more of 40 hold the truth 99 times in 100. One that were half as wide would not.
+TEST(Flow, GivesIntervalsThatCoverTheTruthAndAreNoWiderThanNeeded) {
+  const Case& known = cases().at("chain");
+  std::vector<double> errors;
+  std::vector<double> margins;
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    const Ensemble flows =
+        learn_flow(known.model.front()->graph(), draw_rows(known.model, 500, seed), {}, seed).members();
+    const Share share = estimate_icc(known.predictor, flows, {.tolerance = 0.003, .seed = seed})["a"];
+    errors.push_back(std::abs(share.value - 0.8));
+    margins.push_back(share.high - share.value);
+  }
+  EXPECT_GE(mean_of(column(errors) <= column(margins)), 35.0 / 40);
+  EXPECT_LT(mean_of(column(margins)), 1.5 * 1.96 * std::sqrt(mean_of(column(errors).square())));
+}
 
 TEST(Flow, LearnsUnderTheJointLossToo) {
   for (const std::string name : {"chain", "asia"}) {

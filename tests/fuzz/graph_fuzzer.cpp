@@ -1,7 +1,7 @@
 // libFuzzer's entry point: any text is a graph or an InputError. scripts/fuzz runs it.
 
+#include "graph_file/read_graph.hpp"
 #include "icc/core/error.hpp"
-#include "icc/graph/read_graph.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) try {  // NOLINT(*-identifier-naming)
   const icc::Names files{"g.json", "g.dot", "g.csv"};

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "icc/graph/order_sampler.hpp"
+#include "graph/order_sampler.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
 

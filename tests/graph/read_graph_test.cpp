@@ -1,6 +1,6 @@
-#include "icc/graph/read_graph.hpp"
+#include "graph_file/read_graph.hpp"
 
-#include "icc/report/sheet.hpp"
+#include "report/sheet.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
 

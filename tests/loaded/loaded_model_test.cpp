@@ -1,9 +1,10 @@
 #include "icc/predictor/score.hpp"
-#include "icc/run/problem.hpp"
-#include "icc/tensor/random.hpp"
+#include "loaded/infer_outcome.hpp"
 #include "models/exact_model.hpp"
+#include "services/prepare.hpp"
 #include "support/command.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -11,20 +12,19 @@ namespace {
 constexpr std::string_view loans_graph = R"(digraph { {age "home-region"} -> income -> debt )";
 
 /// The column of the source library's own predictions is read as a lone variable.
-ProblemSpec spec(const std::string& model, const std::string& target, const Names& inputs,
-                 const std::string& predictions = "") {
-  return {.table = {fixture("loans.csv")},
+Problem spec(const std::string& model, const std::string& target, const Names& inputs,
+             const std::string& predictions = "") {
+  return {.data = fixture("loans.csv"),
           .graph = parse_graph(std::format("{} {} }}", loans_graph, predictions), "g.dot"),
-          .outcome = {target},
+          .target = target,
           .inputs = inputs,
           .predictor = fixture(model)};
 }
 
 Names matrix() { return {"debt", "age", "income"}; }
 
-double gap_to_source(const ProblemSpec& wanted, const std::string& predictions,
-                     const OutputChoice& choice = {}) {
-  const Problem problem = read_problem(wanted);
+double gap_to_source(const Problem& wanted, const std::string& predictions, const OutputChoice& choice = {}) {
+  const Prepared problem = prepare(wanted);
   return largest_gap(predict_rows(ExplainedOutput(problem.model, problem.outcome, choice), problem.data),
                      problem.data.column(predictions));
 }
@@ -33,8 +33,9 @@ TEST(LoadedModel, MatchesItsSourceLibrary) {
   EXPECT_LT(gap_to_source(spec("pipeline.onnx", "default", {}, "pipeline"), "pipeline"), 1e-5);
   EXPECT_LT(gap_to_source(spec("forest.onnx", "", matrix(), "forest_b"), "forest_b", {"b"}), 1e-5);
   EXPECT_LT(gap_to_source(spec("lightgbm.onnx", "loss", matrix(), "lightgbm"), "lightgbm"), 1e-5);
-  EXPECT_LT(gap_to_source(spec("network.onnx", "default", matrix(), "network"), "network", {"yes", true}),
-            1e-5);
+  EXPECT_LT(
+      gap_to_source(spec("network.onnx", "default", matrix(), "network"), "network", {"yes", Scale::logit}),
+      1e-5);
   EXPECT_LT(gap_to_source(spec("network.pt", "", matrix(), "network"), "network"), 1e-5);
 }
 
@@ -54,20 +55,20 @@ TEST(LoadedModel, GetsLevelsSpeltAsItWasTrainedOnThem) {
   std::string padded;
   for (const auto& line : split(contents(fixture("loans.csv")), '\n')) padded += std::format(" {}\n", line);
   for (const std::string model : {"padded.onnx", "pipeline.onnx"}) {
-    ProblemSpec wanted = spec(model, "default", {}, "pipeline");
-    wanted.table.path = scratch_file("padded.csv", padded);
+    Problem wanted = spec(model, "default", {}, "pipeline");
+    wanted.data = scratch_file("padded.csv", padded);
     EXPECT_LT(gap_to_source(wanted, "pipeline"), 1e-5) << model;
   }
 }
 
 TEST(LoadedModel, GetsCodesAsTheTextThatItTakes) {
-  ProblemSpec wanted = spec("pipeline.onnx", "", {});
+  Problem wanted = spec("pipeline.onnx", "", {});
   std::string table = "home-region,age,income,debt\n";
   for (int row = 0; row < 40; ++row)
     table += std::format("{},{},{},1\n", row % 2 == 0 ? "007" : "7", row % 9, row % 5);
-  wanted.table.path = scratch_file("codes.csv", table);
-  wanted.outcome.classes = {"no", "yes"};
-  EXPECT_THAT(read_problem(wanted).data.variable("home-region").levels, ElementsAre("007", "7"));
+  wanted.data = scratch_file("codes.csv", table);
+  wanted.classes = {"no", "yes"};
+  EXPECT_THAT(prepare(wanted).data.variable("home-region").levels, ElementsAre("007", "7"));
 }
 
 TEST(LoadedModel, PassesItsCheckThroughSmallShiftsOnManyRowsButNotLargeOnes) {
@@ -85,7 +86,7 @@ TEST(LoadedModel, PassesItsCheckThroughSmallShiftsOnManyRowsButNotLargeOnes) {
 }
 
 TEST(LoadedModel, IsRefusedWithTheReason) {
-  const auto attempt = [](const ProblemSpec& wanted) { return refusal([&] { read_problem(wanted); }); };
+  const auto attempt = [](const Problem& wanted) { return refusal([&] { prepare(wanted); }); };
   EXPECT_THAT(attempt(spec("forest.onnx", "grade", {})), HasSubstr("--inputs a,b,c"));
   EXPECT_THAT(attempt(spec("forest.onnx", "grade", {"age"})), HasSubstr("takes 3 columns"));
   EXPECT_THAT(attempt(spec("forest.onnx", "default", matrix())),
@@ -98,11 +99,11 @@ TEST(LoadedModel, IsRefusedWithTheReason) {
   EXPECT_THAT(refusal([] { load_model(scratch_file("m.pt", "PK\x03\x04"), at::kCPU); }),
               HasSubstr("torch.jit.trace"));
 
-  ProblemSpec reordered = spec("network.pt", "default", matrix());
+  Problem reordered = spec("network.pt", "default", matrix());
   reordered.types = {{"default", Kind::ordered, {"yes", "no"}}};
   EXPECT_THAT(attempt(reordered), HasSubstr("could be yes,no or no,yes"));
 
-  ProblemSpec swapped = spec("lightgbm.onnx", "loss", {"income", "age", "debt"});
+  Problem swapped = spec("lightgbm.onnx", "loss", {"income", "age", "debt"});
   swapped.predictions = "lightgbm";
   EXPECT_THAT(attempt(swapped), HasSubstr("disagrees with 'lightgbm'"));
   swapped.inputs = matrix();
@@ -130,6 +131,27 @@ TEST(LoadedModel, TravelsWithItsRunAndItsExternalWeights) {
   const Json scripted = shares(train(loans_arguments(fixture("network.pt"), "debt,age,income", "default")));
   for (const auto& share : shares(scratch("moved")))
     EXPECT_NEAR(share["share"], named(scripted, share["name"])["share"], 1e-5);
+}
+
+TEST(LoadedModel, IsHashedWithItsExternalWeights) {
+  const std::string run = train(loans_arguments(fixture("network.onnx"), "debt,age,income", "default"));
+  EXPECT_EQ(json_file(run + "/manifest.json")["hashes"]["predictor"],
+            sha256(contents(fixture("network.onnx")) + contents(fixture("network.onnx.data"))));
+}
+
+TEST(LoadedModel, RefusesTheNetworksOptionsAndRecordsNone) {
+  Names arguments = loans_arguments(fixture("network.pt"), "debt,age,income", "default");
+  EXPECT_THAT(json_file(train(arguments) + "/manifest.json")["config"].dump(),
+              AllOf(HasSubstr("flow-steps"), Not(HasSubstr("hidden"))));
+  arguments.insert(arguments.begin(), {"train", "--out", scratch("never")});
+  for (const std::string flag :
+       {"--hidden=8", "--scaling=none", "--optimizer=sgd", "--learning-rate=1", "--batch-size=9", "--steps=9",
+        "--patience=9", "--irrelevant=age", "--guide-weight=2"}) {
+    arguments.push_back(flag);
+    EXPECT_THAT(icc(arguments),
+                testing::FieldsAre(2, "", HasSubstr(split(flag, '=')[0] + " has no meaning with")));
+    arguments.pop_back();
+  }
 }
 
 TEST(LoadedModel, IsWarnedAboutWhenNoBetterThanAConstant) {

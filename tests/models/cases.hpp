@@ -1,6 +1,6 @@
 #pragma once
 
-#include "icc/attribution/walk.hpp"
+#include "icc/attribution/aggregate.hpp"
 #include "models/exact_model.hpp"
 
 namespace icc::exact {

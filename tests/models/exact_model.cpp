@@ -1,6 +1,6 @@
 #include "models/exact_model.hpp"
 
-#include "icc/tensor/random.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::exact {
 

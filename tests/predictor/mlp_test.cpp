@@ -1,10 +1,10 @@
-#include "icc/model/outliers.hpp"
 #include "icc/predictor/score.hpp"
 #include "icc/predictor/train_mlp.hpp"
-#include "icc/tensor/random.hpp"
+#include "model/outliers.hpp"
 #include "models/exact_model.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -91,10 +91,11 @@ TEST(ExplainedOutput, GivesAChosenClassOnEitherScale) {
   const Outcome outcome{"y", Link::logit, {"p", "q", "r"}};
   const Tensor row = column({1, 2, 5}).log();
   EXPECT_LT(largest_gap(ExplainedOutput(logits, outcome, {}).predict(row), column({.125, .25, .625})), 1e-12);
-  EXPECT_NEAR(ExplainedOutput(logits, outcome, {"q", true}).predict(row).item<double>(), std::log(1.0 / 3),
-              1e-12);
-  EXPECT_NEAR(ExplainedOutput(logits, outcome, {"r", true}).predict(column({0, -900, 100})).item<double>(),
-              100, 1e-9);
+  EXPECT_NEAR(ExplainedOutput(logits, outcome, {"q", Scale::logit}).predict(row).item<double>(),
+              std::log(1.0 / 3), 1e-12);
+  EXPECT_NEAR(
+      ExplainedOutput(logits, outcome, {"r", Scale::logit}).predict(column({0, -900, 100})).item<double>(),
+      100, 1e-9);
   EXPECT_THAT(refusal([&] { ExplainedOutput(logits, outcome, {"s"}); }),
               HasSubstr("'s' is not a level of 'y'"));
 }

@@ -1,7 +1,7 @@
 #include "icc/predictor/relevance.hpp"
 
-#include "icc/tensor/random.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {

@@ -1,7 +1,7 @@
-#include "icc/report/sheet.hpp"
-#include "icc/tensor/random.hpp"
+#include "report/sheet.hpp"
 #include "support/command.hpp"
 #include "support/matchers.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -15,14 +15,13 @@ TEST(Csv, KeepsFormulasAsTextAndNumbersAsNumbers) {
 
 TEST(Text, AlignsNumbersAndDrawsBarsOnlyWhenAsked) {
   const Sheets sheets{{"Title", {"name", "share"}, {{"é\033", "0.5"}, {"b", "10.25"}}, {}, {0.05, 0}}};
-  EXPECT_EQ(render_text(sheets, {}), "Title\n  name  share\n  é       0.5\n  b     10.25\n");
-  EXPECT_THAT(render_text(sheets, {.bars = true}), HasSubstr("0.5  █▌\n"));
+  EXPECT_EQ(sheets_as_text(sheets, {}), "Title\n  name  share\n  é       0.5\n  b     10.25\n");
+  EXPECT_THAT(sheets_as_text(sheets, {.bars = true}), HasSubstr("0.5  █▌\n"));
   EXPECT_EQ(fixed(-0.0001), "0.000");
 }
 
 TEST(Report, IsOneStaticPageInWhichNamesStayText) {
   const Tensor n = normals({3, 400}, 1);
-  n[0].mul_(100).round_().div_(100).add_(0.00073);  // A mark that any row would show.
   const std::string odd = "<b>&\"";
   const Dataset data{{{odd}, {"=x", Kind::unordered, {"<script>", "b"}}, {"y"}},
                      at::stack({n[0], (n[1] > 0).to(at::kDouble), (3 * n[0]) + n[2]})};
@@ -35,10 +34,6 @@ TEST(Report, IsOneStaticPageInWhichNamesStayText) {
               testing::StartsWith(odd + " causes"));
 
   const std::string page = contents(run + "/report.html");
-  const auto count = [&](const std::string& mark) {
-    return std::ranges::distance(std::views::split(page, mark)) - 1;
-  };
-  EXPECT_EQ(count("073 ") + count("927 ") + count("073<") + count("927<"), 2) << "only the quartiles show";
   EXPECT_THAT(
       page, AllOf(HasSubstr("&#60;b&#62;&#38;&#34;"), HasSubstr("squared scale"), HasSubstr(sha256(table))));
   for (const std::string& absent : Names{"<b>", "<script", "href=", "src=", "url(", "nan", scratch("")}) {

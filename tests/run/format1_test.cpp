@@ -12,8 +12,12 @@ void expect_same(const Json& now, const Json& then, const std::string& where) {
     if (then.is_array()) {
       ASSERT_EQ(now.size(), then.size()) << where;
     }
-    for (const auto& [key, part] : then.items())
-      expect_same(then.is_array() ? now.at(std::stoul(key)) : now.at(key), part, where + '/' + key);
+    for (const auto& [key, part] : then.items()) {
+      if (position_of({"all_variables", "all_methods", "pooling"}, key))
+        continue;  // Undocumented; now "options".
+      expect_same(then.is_array() ? now.at(std::stoul(key)) : now.at(key), part,
+                  std::format("{}/{}", where, key));
+    }
   } else if (then.is_number_float()) {
     EXPECT_NEAR(now.get<double>(), then.get<double>(), 2e-4 * (1 + std::abs(then.get<double>()))) << where;
   } else if (then.is_string() && then.get<std::string>().find("standard error of") != std::string::npos) {
@@ -25,10 +29,13 @@ void expect_same(const Json& now, const Json& then, const std::string& where) {
 
 class Format1 : public testing::TestWithParam<std::string> {
  protected:
-  Format1() { std::filesystem::copy(saved, run); }
+  Format1() {
+    std::filesystem::remove_all(run);
+    std::filesystem::copy(saved, run);
+  }
 
   const std::string saved = fixture("format1/" + GetParam());
-  const std::string run = scratch(testing::UnitTest::GetInstance()->current_test_info()->name()[0] + GetParam());
+  const std::string run = scratch("format1");
 };
 
 TEST_P(Format1, GivesTheResultsThatItsReleaseGave) {
@@ -38,9 +45,23 @@ TEST_P(Format1, GivesTheResultsThatItsReleaseGave) {
     words.erase(words.begin());
     std::ranges::replace(words, "ROWS", saved + "-rows.csv");
     words.insert(words.end(), {"--model", run});
-    expect_same(icc_json(words), json_file(std::format("{}{}{}.json", saved, name == "sample" ? '-' : '/', name)),
-                name);
+    expect_same(icc_json(words),
+                json_file(std::format("{}{}{}.json", saved, name == "sample" ? '-' : '/', name)), name);
   }
+}
+
+TEST_P(Format1, KeepsItsOwnResultsBesideNewOnesUntilItIsReplaced) {
+  const Json warnings = icc_json({"report", "--model", run})["warnings"];
+  EXPECT_EQ(warnings, json_file(saved + "/check.json")["warnings"]);
+  EXPECT_EQ(contents(run + "/results/0001-earlier/explain.json"), contents(saved + "/explain.json"));
+  EXPECT_THAT(contents(run + "/report.html"), AllOf(Not(HasSubstr("987654")), Not(HasSubstr("7.03318"))));
+  EXPECT_EQ(contents(run + "/report.html").find("hidden") != std::string::npos, GetParam() == "network");
+
+  const auto count = [](const Path& folder) {
+    return std::ranges::distance(std::filesystem::recursive_directory_iterator(folder));
+  };
+  icc_json({"train", "--config", source_path("configs/german.json"), "--out", run, "--force"});
+  EXPECT_EQ(count(run), count(train_shipped("german")));
 }
 
 INSTANTIATE_TEST_SUITE_P(Run, Format1, testing::Values("network", "onnx", "torchscript"),

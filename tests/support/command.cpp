@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "icc/cli/commands.hpp"
-#include "icc/report/sheet.hpp"
+#include "cli/command_line.hpp"
+#include "report/sheet.hpp"
 
 namespace icc::test {
 

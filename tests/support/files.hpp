@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "icc/io/file.hpp"
-#include "icc/io/json.hpp"
+#include "io/file.hpp"
+#include "io/json.hpp"
 
 namespace icc::test {
 

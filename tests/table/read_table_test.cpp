@@ -1,13 +1,13 @@
-#include "icc/table/read_table.hpp"
+#include "table/read_table.hpp"
 
 #include <arrow/io/compressed.h>
 #include <arrow/io/file.h>
 #include <arrow/util/compression.h>
 
-#include "icc/io/unicode.hpp"
-#include "icc/table/numbers.hpp"
+#include "io/unicode.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
+#include "table/numbers.hpp"
 
 namespace icc::test {
 namespace {
@@ -20,8 +20,7 @@ Table read(const std::string& text, const TableRequest& request = {{"x", "y"}}) 
 std::vector<Names> spelt(const Table& table) {
   std::vector<Names> columns;
   for (const auto& [variable, values] : table.columns) {
-    Names& cells =
-        columns.emplace_back(Names{variable.name, kind_names()[static_cast<size_t>(variable.kind)]});
+    Names& cells = columns.emplace_back(Names{variable.name, name_of(variable.kind)});
     for (const double value : values) cells.push_back(variable.spell(value));
   }
   return columns;
@@ -85,7 +84,7 @@ TEST(ReadTable, LeavesOutRowsWithAMissingNumberOrTargetAndCountsThem) {
   const Table table = read("x,y,t\n1,NA,a\n?,b,a\n2,,b\nnull,b,b\n3,b,\n", {{"x", "y", "t"}, "t"});
   EXPECT_THAT(table.rows, ElementsAre(1, 3));
   EXPECT_THAT(table.columns[1].variable.levels, ElementsAre("", "NA"));
-  EXPECT_THAT(table.warnings,
+  EXPECT_THAT(describe(table.warnings),
               ElementsAre(AllOf(HasSubstr("3 of the 5 rows"), HasSubstr("2 in 'x', 1 in 't'"))));
 }
 
@@ -128,7 +127,7 @@ TEST(ReadTable, NamesTheColumnLineAndValueOfWhatItRefuses) {
 TEST(ReadTable, MergesAccentsHoweverTypedAndWarnsOfLookalikes) {
   const Table table = read("x,y\ncaf\u00e9,south\ncafe\u0301,South.\n");
   EXPECT_THAT(table.columns[0].variable.levels, ElementsAre("café"));
-  EXPECT_THAT(table.warnings, ElementsAre(HasSubstr("'y' has levels that differ only")));
+  EXPECT_THAT(describe(table.warnings), ElementsAre(HasSubstr("'y' has levels that differ only")));
 }
 
 TEST(ReadNumber, TakesThousandsOnlyInGroupsOfThree) {

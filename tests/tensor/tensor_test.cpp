@@ -1,11 +1,11 @@
 #include <torch/csrc/autograd/autograd.h>
 
-#include "icc/model/estimate.hpp"
 #include "icc/tensor/dense.hpp"
-#include "icc/tensor/distinct.hpp"
-#include "icc/tensor/parallel.hpp"
-#include "icc/tensor/random.hpp"
+#include "model/replicates.hpp"
 #include "support/matchers.hpp"
+#include "tensor/distinct.hpp"
+#include "tensor/parallel.hpp"
+#include "tensor/random.hpp"
 
 namespace icc::test {
 namespace {
@@ -86,17 +86,18 @@ TEST(InPieces, GivesEveryRowItsOwnResultFromAFewSizes) {
 
 TEST(ParallelFor, RunsEachTaskOnceAndRethrowsTheLowestFailure) {
   std::vector<int> runs(100);
-  parallel_for(100, 7, [&](int64_t task) { ++runs[task]; });
+  parallel_for(100, {.threads = 7}, [&](int64_t task) { ++runs[task]; });
   EXPECT_THAT(runs, testing::Each(1));
   const auto fail_from_3 = [](int64_t task) {
     if (task >= 3) throw std::runtime_error(std::to_string(task));
   };
-  EXPECT_THAT([&] { parallel_for(50, 4, fail_from_3); }, testing::ThrowsMessage<std::runtime_error>("3"));
+  EXPECT_THAT([&] { parallel_for(50, {.threads = 4}, fail_from_3); },
+              testing::ThrowsMessage<std::runtime_error>("3"));
 }
 
 TEST(Summarise, TakesTheErrorFromWithinModelsAndTheIntervalFromBetweenThem) {
   // The models' means are 1, 2 and 3, and each has variance 0.02 within. t(2) = 4.3027.
-  const Estimate estimate = summarise(column({0.9, 1.1, 1.9, 2.1, 2.9, 3.1}).view({3, 2, 1})).front();
+  const Estimate estimate = summarise(column({0.9, 1.1, 1.9, 2.1, 2.9, 3.1}).view({3, 2, 1}))[0];
   EXPECT_DOUBLE_EQ(estimate.value, 2);
   EXPECT_NEAR(estimate.standard_error, std::sqrt(0.02 / 6), 1e-12);
   EXPECT_NEAR(estimate.high, 2 + (4.3027 * std::sqrt(4.0 / 3)), 1e-3);

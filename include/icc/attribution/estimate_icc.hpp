@@ -7,9 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "icc/attribution/walk.hpp"
-#include "icc/core/progress.hpp"
+#include "icc/attribution/aggregate.hpp"
+#include "icc/core/context.hpp"
 #include "icc/model/estimate.hpp"
+#include "icc/model/predictor.hpp"
+#include "icc/model/structural_model.hpp"
 
 namespace icc {
 
@@ -24,8 +26,6 @@ struct IccOptions {
   std::optional<int64_t> budget{};
   Groups groups{};
   Seed seed{};
-  int threads = 0;
-  at::Device device = at::kCPU;  ///< Where the models and the predictor are.
 };
 
 struct Share : Estimate {
@@ -38,6 +38,7 @@ struct IccResult {
   int64_t evaluations = 0;
   double worst_error = 0;
   bool converged = false;
+  int64_t constant_models = 0;  ///< Those under which the prediction never varied. They are left out.
 
   /// A variable's share. Throws std::out_of_range for any other name.
   const Share& operator[](std::string_view name) const;
@@ -48,8 +49,9 @@ struct IccResult {
 /// With psi(I) = Var(E[Y | noise of I]) / Var(Y), a variable's share is the mean of psi(I + j) - psi(I)
 /// over orderings, where I is whatever comes before j. Several outputs add their variances.
 /// Draws until every standard error is below `options.tolerance` or the budget is spent.
+/// The models and the predictor are on the context's device.
 /// Throws InputError if the prediction is constant or not finite.
 IccResult estimate_icc(const Predictor& predictor, const Ensemble& models, const IccOptions& options,
-                       const Progress& progress = {});
+                       const Context& context = {});
 
 }  // namespace icc

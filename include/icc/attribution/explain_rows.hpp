@@ -1,8 +1,10 @@
 #pragma once
 
-#include "icc/attribution/walk.hpp"
-#include "icc/core/progress.hpp"
+#include "icc/attribution/aggregate.hpp"
+#include "icc/core/context.hpp"
 #include "icc/model/dataset.hpp"
+#include "icc/model/predictor.hpp"
+#include "icc/model/structural_model.hpp"
 
 namespace icc {
 
@@ -10,9 +12,9 @@ struct RowOptions {
   Aggregate aggregate = Aggregate::shapley;
   int64_t walks = 2048;  ///< For each row.
   Seed seed{};
-  int threads = 0;
 };
 
+/// On the CPU.
 struct RowExplanations {
   Names players;
   int64_t walks = 0;     ///< As asked for, rounded to a power of two for each scramble.
@@ -29,6 +31,6 @@ struct RowExplanations {
 /// A walk from random noise to the row's gives every term at once. All rows share their starting points,
 /// so they share one mean, and each row's contributions add up exactly.
 RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models, const Dataset& rows,
-                             const RowOptions& options, const Progress& progress = {});
+                             const RowOptions& options, const Context& context = {});
 
 }  // namespace icc

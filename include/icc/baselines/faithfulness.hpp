@@ -3,11 +3,17 @@
 #include <vector>
 
 #include "icc/baselines/subject.hpp"
+#include "icc/core/spelling.hpp"
 
 namespace icc {
 
+enum class Noise : uint8_t { gaussian, uniform };
+inline Spellings<Noise> spellings(Noise) {
+  return {{Noise::gaussian, "gaussian"}, {Noise::uniform, "uniform"}};
+}
+
 struct NoiseOptions {
-  bool uniform = false;  ///< U[0, scale) in place of N(0, scale^2).
+  Noise kind = Noise::gaussian;  ///< N(0, scale^2) or U[0, scale).
   /// In units of each column's range. A category, or a number with two values, changes to another with
   /// probability E|noise|.
   double scale = 0.1;

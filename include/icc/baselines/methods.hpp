@@ -14,7 +14,7 @@ Tensor shap(const Subject& subject, const Tensor& background);
 
 /// The slopes, per standard deviation, of a ridge regression on `samples` points drawn about the reference's
 /// means and weighted by nearness to the row. A category's regressor is 1 where it has the row's level.
-Tensor lime(const Subject& subject, int64_t samples = 5000);
+Tensor lime(const Subject& subject, int64_t samples);
 
 /// SP-LIME: the rows that between them cover the most important inputs, picked greedily. A row covers its
 /// leading quarter of the inputs, and an input's importance is sqrt(sum over rows |weight|).
@@ -29,13 +29,13 @@ Tensor permutation_importance(const Subject& subject, const RowLoss& loss, int64
 
 /// The mean gradient on the line from the reference's mean b to x, by 50 Gauss-Legendre nodes. Multiplied
 /// by x - b, it sums to f(x) - f(b).
-Tensor integrated_gradients(const Subject& subject, bool multiply = true);
+Tensor integrated_gradients(const Subject& subject, bool multiply);
 /// The mean gradient under Gaussian noise on the scaled features.
-Tensor smoothgrad(const Subject& subject, int64_t draws = 500, double noise_sd = 0.1);
+Tensor smoothgrad(const Subject& subject, int64_t draws, double noise_sd = 0.1);
 Tensor gradient_times_input(const Subject& subject);
 
 /// Layer-wise relevance of the regression's output, or of a class's logit less the mean logit.
 /// The subject's outputs are the network's from `first_output` on.
-Tensor lrp(const Subject& subject, const Mlp& mlp, int64_t first_output, double epsilon = 0);
+Tensor lrp(const Subject& subject, const Mlp& mlp, int64_t first_output, double epsilon);
 
 }  // namespace icc

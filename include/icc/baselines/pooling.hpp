@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "icc/core/spelling.hpp"
 #include "icc/tensor/tensor.hpp"
 
 namespace icc {
@@ -12,6 +13,9 @@ enum class Pooling : uint8_t {
   /// An input with a_j = 0 costs nothing under D, so this favours outliers.
   medoid,
 };
+inline Spellings<Pooling> spellings(Pooling) {
+  return {{Pooling::mean, "mean"}, {Pooling::medoid, "medoid"}};
+}
 
 /// From attributions [inputs, rows] to one score an input. Each row is first scaled to |a_j| / sum |a|, and
 /// a row of zeros is skipped. The scores sum to 1, unless all are 0.

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "icc/core/context.hpp"
 #include "icc/core/seed.hpp"
 #include "icc/model/dataset.hpp"
 #include "icc/model/predictor.hpp"
@@ -19,7 +20,8 @@ struct Chunk {
 /// Each method returns signed attributions [inputs, rows], and a category is one input in all of them.
 class Subject {
  public:
-  Subject(const Predictor& predictor, const Dataset& reference, const Dataset& rows, Seed seed, int threads);
+  Subject(const Predictor& predictor, const Dataset& reference, const Dataset& rows, Seed seed,
+          Context context = {});
 
   [[nodiscard]] const Predictor& predictor() const { return *predictor_; }
   [[nodiscard]] const Dataset& reference() const { return reference_; }
@@ -27,7 +29,7 @@ class Subject {
   [[nodiscard]] int64_t inputs() const { return rows_.size(0); }
   [[nodiscard]] int64_t distinct_row_count() const { return distinct_.size(1); }
   [[nodiscard]] Seed seed() const { return seed_; }
-  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] const Context& context() const { return context_; }
 
   /// Runs `method` over the distinct rows in parallel, and gives its results [any, rows] for all the rows.
   /// `cost` is the predictions that one row takes, which sets the size of a chunk.
@@ -46,7 +48,7 @@ class Subject {
   Tensor kinds_;
   Tensor outputs_;
   Seed seed_;
-  int threads_;
+  Context context_;
 };
 
 /// From `all` [outputs, rows x count] to each row's own output, [rows, count].

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <utility>
-#include <vector>
 
 namespace icc {
 
@@ -19,7 +19,24 @@ class InputError : public std::runtime_error {
   std::string hint_;
 };
 
-/// Doubts that do not stop the work. They are saved with the results.
-using Warnings = std::vector<std::string>;
+/// An option's value is out of bounds, missing, or would go unheeded.
+class InvalidOption : public InputError {
+ public:
+  /// The message is the option's `name`, then the `fault`, as in "flows must be...".
+  InvalidOption(const std::string& name, const std::string& fault, std::string hint = {})
+      : InputError(name + ' ' + fault, std::move(hint)) {}
+};
+
+/// A file or folder could not be written.
+class WriteError : public std::system_error {
+ public:
+  WriteError(const std::string& path, std::error_code cause)
+      : std::system_error(cause, "cannot write " + path), path_(path) {}
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
 
 }  // namespace icc

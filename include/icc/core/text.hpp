@@ -23,6 +23,12 @@ std::optional<double> parse_number(std::string_view text);
 std::optional<bool> as_boolean(std::string_view text);
 /// 1234567 as "1,234,567".
 std::string with_commas(int64_t count);
+/// With `decimals` places, and never "-0.000".
+std::string fixed(double value, int decimals = 3);
+/// To four significant digits.
+std::string significant(double value);
+/// In the fewest digits that read back as `value`.
+std::string exactly(double value);
 
 std::optional<int64_t> position_of(const Names& names, std::string_view name);
 /// As `position_of`, but settles for the only name that differs in letter case alone.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "icc/core/context.hpp"
 #include "icc/model/dataset.hpp"
 #include "icc/model/structural_model.hpp"
 
@@ -26,16 +27,18 @@ struct FlowFit {
   Distance joint;
   std::vector<Distance> columns;
   int64_t rows = 0;  ///< The test rows used in each draw.
+  int64_t test_rows = 0;
+  int64_t draws = 0;
 };
 
 struct FlowFitOptions {
   int64_t draws = 10;
   int64_t most_rows = 1000;
   Seed seed{};
-  int threads = 0;
 };
 
 /// 1-Wasserstein distances from the test rows to as many generated ones, in units of the training range.
-FlowFit measure_flow_fit(const Ensemble& flows, const Split& split, const FlowFitOptions& options);
+FlowFit measure_flow_fit(const Ensemble& flows, const Split& split, const FlowFitOptions& options,
+                         const Context& context = {});
 
 }  // namespace icc

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
+#include "icc/core/context.hpp"
 #include "icc/graph/dag.hpp"
 #include "icc/model/dataset.hpp"
 
@@ -10,8 +12,7 @@ namespace icc {
 
 /// Two variables that the graph says are independent given some others, and the data say are not.
 struct Violation {
-  std::string first;
-  std::string second;
+  std::array<std::string, 2> variables;
   Names given;
   double p = 0;         ///< Corrected for all the tests made.
   double strength = 0;  ///< A partial correlation, from 0 to 1, between functions of the two.
@@ -26,7 +27,6 @@ struct GraphCheck {
 struct GraphCheckOptions {
   int64_t most_rows = 20'000;
   double level = 0.05;  ///< The chance of flagging anything in a true graph.
-  int threads = 0;
 };
 
 /// Tests that each variable is independent of every earlier one that is not its parent, given its parents.
@@ -35,6 +35,7 @@ struct GraphCheckOptions {
 /// polynomials of its rank, or indicators of its levels. Both sides are regressed on a flexible basis of the
 /// parents, so the errors of the two regressions multiply, and the residuals are tested for covariance.
 /// Bonferroni's correction covers all the functions and all the pairs.
-GraphCheck check_graph(const Dag& graph, const Dataset& data, const GraphCheckOptions& options);
+GraphCheck check_graph(const Dag& graph, const Dataset& data, const GraphCheckOptions& options,
+                       const Context& context = {});
 
 }  // namespace icc

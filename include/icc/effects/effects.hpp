@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "icc/core/progress.hpp"
+#include "icc/core/context.hpp"
 #include "icc/model/estimate.hpp"
 #include "icc/model/predictor.hpp"
 #include "icc/model/structural_model.hpp"
-#include "icc/table/variable.hpp"
+#include "icc/model/variable.hpp"
 
 namespace icc {
 
@@ -28,17 +28,15 @@ struct Effect {
   Estimate interaction;  ///< total - direct - indirect.
 };
 
-struct EffectOptions {
-  int64_t draws = 32'768;
-  Seed seed{};
-  int threads = 0;
-  at::Device device = at::kCPU;
+struct EffectEstimates {
+  std::vector<Effect> effects;  ///< One for each contrast and output, in the output's units.
+  int64_t draws = 0;            ///< As asked for, rounded to whole batches.
 };
 
-/// One effect for each contrast and output, in the output's units.
-std::vector<Effect> estimate_effects(const Predictor& predictor, const Ensemble& models,
-                                     const std::vector<Contrast>& contrasts, const EffectOptions& options,
-                                     const Progress& progress = {});
+/// The models and the predictor are on the context's device.
+EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& models,
+                                 const std::vector<Contrast>& contrasts, int64_t draws, Seed seed = {},
+                                 const Context& context = {});
 
 /// From the lower quartile to the upper, or from the commonest level to each other one. Where the quartiles
 /// are equal, from that value to the median of the rest. None for a constant.

@@ -1,26 +1,50 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "icc/flow/mechanism.hpp"
+#include "icc/core/spelling.hpp"
 #include "icc/model/structural_model.hpp"
+#include "icc/model/variable.hpp"
+#include "icc/training/minimise.hpp"
 
 namespace icc {
+
+class Mechanism;
+
+/// What was learnt for one variable, and how that went.
+struct MechanismSummary {
+  enum class Law : uint8_t {
+    frequencies,    ///< Of a variable with no parents or one value. There is nothing to train.
+    probabilities,  ///< Of each level, given the parents.
+    rule,           ///< The parents determine the level.
+    quantiles,
+  };
+
+  std::string variable;
+  Law law = Law::frequencies;
+  Convergence convergence{};
+};
+inline Spellings<MechanismSummary::Law> spellings(MechanismSummary::Law) {
+  using enum MechanismSummary::Law;
+  return {{frequencies, "frequencies"},
+          {probabilities, "probabilities"},
+          {rule, "rule"},
+          {quantiles, "quantiles"}};
+}
 
 /// An ensemble of causal normalizing flows: one autoregressive layer whose mask is the graph.
 /// A second layer would let grandparents leak in.
 struct CausalFlow {
   Dag graph;
-  std::vector<Mechanism> mechanisms;  ///< One for each node.
+  std::vector<std::shared_ptr<const Mechanism>> mechanisms;  ///< One for each node.
+  std::vector<MechanismSummary> summaries{};                 ///< The same, if it was not loaded.
 
-  /// `variables` are in the graph's order.
+  /// `variables` are in the graph's order. The tensors hold all that the flow's meaning depends on.
   static CausalFlow load(const Dag& graph, const Variables& variables, const NamedTensors& tensors);
   [[nodiscard]] NamedTensors save() const;
 
   [[nodiscard]] Ensemble members() const;
 };
-
-/// The supports of a node's parents, out of every node's.
-std::vector<Support> parent_supports(const Dag& graph, int64_t node, const std::vector<Support>& supports);
 
 }  // namespace icc

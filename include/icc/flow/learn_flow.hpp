@@ -2,7 +2,8 @@
 
 #include <cstdint>
 
-#include "icc/core/progress.hpp"
+#include "icc/core/context.hpp"
+#include "icc/core/spelling.hpp"
 #include "icc/flow/causal_flow.hpp"
 #include "icc/model/dataset.hpp"
 
@@ -14,6 +15,9 @@ enum class FlowLoss : uint8_t {
   /// A Gaussian kernel between generated and real batches: O(batch^2), and less accurate.
   joint_mmd,
 };
+inline Spellings<FlowLoss> spellings(FlowLoss) {
+  return {{FlowLoss::conditional_mmd, "conditional-mmd"}, {FlowLoss::joint_mmd, "joint-mmd"}};
+}
 
 struct FlowOptions {
   FlowLoss loss = FlowLoss::conditional_mmd;
@@ -25,13 +29,11 @@ struct FlowOptions {
   int64_t patience = 3;  ///< As in `Schedule`.
   int64_t slowdowns = 2;
   double kernel_length = 2;  ///< For the joint loss, in standard deviations.
-  Seed seed{};
-  int threads = 0;
 };
 
 /// Fits each member of the flow to its own bootstrap resample of `data`, whose rows are in a random order.
 /// It trains on the device that holds `data`.
-CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options,
-                      const Progress& progress = {});
+CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed = {},
+                      const Context& context = {});
 
 }  // namespace icc

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "icc/table/variable.hpp"
+#include "icc/model/variable.hpp"
 #include "icc/tensor/tensor.hpp"
 
 namespace icc {
@@ -23,13 +23,22 @@ struct Dataset {
   [[nodiscard]] Dataset to(at::Device device) const { return {variables, values.to(device)}; }
 };
 
-/// Rows that are already shuffled, cut 75 / 10 / 15.
+/// Where the training and the validation rows of a shuffled table end. The rest are for testing.
+struct Cuts {
+  /// 75 / 10 / 15.
+  static Cuts usual(int64_t rows) { return {rows * 75 / 100, rows * 85 / 100}; }
+
+  int64_t training = 0;
+  int64_t validation = 0;
+};
+
 struct Split {
-  explicit Split(const Dataset& shuffled)
-      : training(shuffled.slice(0, shuffled.rows() * 75 / 100)),
-        validation(shuffled.slice(training.rows(), shuffled.rows() * 85 / 100)),
-        learning(shuffled.slice(0, training.rows() + validation.rows())),
-        test(shuffled.slice(learning.rows(), shuffled.rows())) {}
+  explicit Split(const Dataset& shuffled) : Split(shuffled, Cuts::usual(shuffled.rows())) {}
+  Split(const Dataset& shuffled, Cuts cuts)
+      : training(shuffled.slice(0, cuts.training)),
+        validation(shuffled.slice(cuts.training, cuts.validation)),
+        learning(shuffled.slice(0, cuts.validation)),
+        test(shuffled.slice(cuts.validation, shuffled.rows())) {}
 
   Dataset training;
   Dataset validation;

@@ -2,11 +2,15 @@
 
 #include <cstdint>
 
+#include "icc/core/spelling.hpp"
 #include "icc/model/dataset.hpp"
 
 namespace icc {
 
 enum class Scaling : uint8_t { standard, min_max, none };
+inline Spellings<Scaling> spellings(Scaling) {
+  return {{Scaling::standard, "standard"}, {Scaling::min_max, "min-max"}, {Scaling::none, "none"}};
+}
 
 /// Turns values into a network's features: a scaled number each, or an indicator a level where the levels
 /// have no order.

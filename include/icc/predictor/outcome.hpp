@@ -5,14 +5,16 @@
 #include <optional>
 #include <string>
 
+#include "icc/core/spelling.hpp"
 #include "icc/model/dataset.hpp"
 #include "icc/model/predictor.hpp"
 
 namespace icc {
 
 enum class Link : uint8_t { value, probability, logit };
-/// "value", "probability" and "logit", in the order of `Link`.
-const Names& link_names();
+inline Spellings<Link> spellings(Link) {
+  return {{Link::value, "value"}, {Link::probability, "probability"}, {Link::logit, "logit"}};
+}
 
 /// What a model's raw outputs mean. A classifier has one for each class, or one for the second of two.
 struct Outcome {
@@ -34,9 +36,14 @@ struct Outcome {
   [[nodiscard]] Tensor class_indices(const Variable& target, const Tensor& values) const;
 };
 
+enum class Scale : uint8_t { probability, logit };
+inline Spellings<Scale> spellings(Scale) {
+  return {{Scale::probability, "probability"}, {Scale::logit, "logit"}};
+}
+
 struct OutputChoice {
   std::string class_name{};  ///< Empty for the positive class of two, or for every class of more.
-  bool logit = false;
+  Scale scale = Scale::probability;
 };
 
 /// The output that is explained: the value, or classes on the probability or the logit scale.

@@ -7,7 +7,7 @@
 #include "icc/predictor/mlp.hpp"
 #include "icc/predictor/outcome.hpp"
 #include "icc/predictor/relevance.hpp"
-#include "icc/training/fit.hpp"
+#include "icc/training/minimise.hpp"
 
 namespace icc {
 
@@ -20,7 +20,6 @@ struct MlpOptions {
   int64_t max_steps = 20'000;
   int64_t patience = 4;  ///< In checks, which come once an epoch. 0 turns early stopping off.
   int64_t slowdowns = 2;
-  std::optional<Guidance> guidance{};
 };
 
 /// How each member of a stack of networks does on some rows.
@@ -32,15 +31,17 @@ struct Evaluation {
 /// One prediction task: it trains and evaluates stacks of networks for it.
 class MlpTask {
  public:
-  MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options);
+  MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options,
+          std::optional<Guidance> guidance = {});
 
   [[nodiscard]] const MlpOptions& options() const { return options_; }
+  [[nodiscard]] bool is_guided() const { return guidance_.has_value(); }
   [[nodiscard]] bool is_classifier() const { return outcome_.is_classifier(); }
 
   [[nodiscard]] Network untrained(int64_t members, Seed seed) const;
-  /// Trains in place, with the options' guidance if `guided`. `each_epoch` sees the network as it stands.
-  void train(const Network& network, const Dataset& validation, bool guided, Seed seed,
-             const std::function<void()>& each_epoch = {}, const Progress& progress = {}) const;
+  /// Trains in place, with the task's guidance if `guided`. `each_epoch` sees the network as it stands.
+  Convergence train(const Network& network, const Dataset& validation, bool guided, Seed seed,
+                    const std::function<void()>& each_epoch = {}, const Context& context = {}) const;
   [[nodiscard]] Mlp finish(const Network& network) const { return {encoder_, network, output_affine_}; }
 
   /// [inputs + 1, rows]: the inputs, then the target as the network learns it.
@@ -60,6 +61,7 @@ class MlpTask {
   Dataset inputs_;  // The training rows.
   Outcome outcome_;
   MlpOptions options_;
+  std::optional<Guidance> guidance_;
   Encoder encoder_;
   Tensor output_affine_;
   Tensor targets_;

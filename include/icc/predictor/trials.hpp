@@ -11,11 +11,12 @@ struct History {
   Tensor validation;  ///< [members, epochs]: accuracy or RMSE.
   Tensor shifted;     ///< The same on the shifted rows, if there are any.
   Tensor relevances;  ///< [members, epochs, inputs], on the validation rows.
+  Convergence convergence{};
 };
 
 /// `MlpTask::train`, keeping a history.
 History train_with_history(const MlpTask& task, const Network& network, const Dataset& validation,
-                           const Dataset* shifted, bool guided, Seed seed, const Progress& progress = {});
+                           const Dataset* shifted, bool guided, Seed seed, const Context& context = {});
 
 struct TrialArm {
   History history;    ///< A stack of trials that stops early repeats its last epoch.
@@ -34,15 +35,9 @@ struct Trials {
   Evaluation line_shifted;
 };
 
-struct TrialOptions {
-  int64_t trials = 100;
-  Seed seed{};
-  int threads = 0;
-};
-
-/// Trains pairs of plain and guided networks from the same weights on the same batches. As many as fit a
-/// core's cache train as one stack, which early stopping ends as a whole.
-Trials run_trials(const MlpTask& task, const Dataset& validation, const Dataset& shifted,
-                  const TrialOptions& options, const Progress& progress = {});
+/// Trains `count` pairs of plain and guided networks from the same weights on the same batches. As many as
+/// fit a core's cache train as one stack, which early stopping ends as a whole.
+Trials run_trials(const MlpTask& task, const Dataset& validation, const Dataset& shifted, int64_t count,
+                  Seed seed, const Context& context = {});
 
 }  // namespace icc

@@ -1,30 +1,34 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "icc/attribution/estimate_icc.hpp"
-#include "icc/core/error.hpp"
+#include "icc/core/path.hpp"
+#include "icc/core/warning.hpp"
 #include "icc/flow/causal_flow.hpp"
-#include "icc/io/file.hpp"
-#include "icc/io/json.hpp"
 #include "icc/predictor/outcome.hpp"
 
 namespace icc {
 
-/// Everything that `icc train` makes and the other commands read.
+/// Everything that fitting makes and the analyses read. They run on the device that holds it.
 struct Run {
-  Json config;   ///< The options, resolved.
-  Json hashes;   ///< Of the input files.
   Dataset data;  ///< The graph's variables in its order, then the target if it is not one; rows shuffled.
+  Cuts cuts;
   CausalFlow flow;
-  std::shared_ptr<const Predictor> model;  ///< An `Mlp` or a `LoadedModel`.
+  std::shared_ptr<const Predictor> model;
   Outcome outcome;
   Groups groups;
+  uint64_t seed = 0;
   Warnings warnings;
-  std::string
-      id{};  ///< Once it is loaded. Its results carry this, so that no other run takes them for its own.
+  int64_t checked_rows = 0;                   ///< The test rows behind the verdict on the flow's fit.
+  std::string config;                         ///< The options that shaped it, as JSON.
+  std::map<std::string, std::string> hashes;  ///< Of the input files.
+  std::string id;  ///< Once it is saved. Its results carry this, so that no other run takes them for its own.
 
   [[nodiscard]] const Dag& graph() const { return flow.graph; }
+  [[nodiscard]] Split split() const { return {data, cuts}; }
+  [[nodiscard]] at::Device device() const { return data.values.device(); }
   [[nodiscard]] bool has_target() const {
     return position_of(names_of(data.variables), outcome.name).has_value();
   }
@@ -32,13 +36,14 @@ struct Run {
   [[nodiscard]] Names explained_variables() const;
 };
 
-/// `extras` are further files for the folder, by name.
-void save_run(const Run& run, const Path& folder, bool force,
-              const std::map<std::string, std::string>& extras = {});
-/// `manifest` is from `read_manifest`. Throws InputError if it has been edited.
-Run load_run(const Path& folder, const Json& manifest, at::Device device);
+/// Where a result was saved.
+struct Placement {
+  std::string result;  ///< Its folder, within the run.
+  Names set_aside;     ///< Where the files have gone that were in its way, and were no saved result's.
+};
 
-/// The rows that a loaded model is tried on.
-Dataset binding_sample(const Dataset& data, const Names& inputs);
+/// Throws InputError unless a run can be saved in `folder`: it is new or empty, or is a run and `force` is
+/// set.
+void require_vacancy(const Path& folder, bool force);
 
 }  // namespace icc

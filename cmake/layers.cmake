@@ -1,0 +1,20 @@
+function(icc_glob variable)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# The target icc_<name>, from some modules: folders of src, and of include/icc if they have public headers.
+# Its include path holds links to those folders alone, so it cannot include a layer that it does not link.
+function(icc_layer name)
+  set(visible ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${visible}/icc)
+  foreach(module ${ARGN})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/${module} ${visible}/${module} SYMBOLIC)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/icc/${module} ${visible}/icc/${module} SYMBOLIC)
+  endforeach()
+  list(TRANSFORM ARGN PREPEND src/)
+  icc_glob(sources ${ARGN})
+  add_library(icc_${name} STATIC ${sources})
+  target_include_directories(icc_${name} PUBLIC ${visible})
+endfunction()

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.28)
+project(whole_job LANGUAGES C CXX)
+find_package(icc REQUIRED)
+add_executable(whole_job main.cpp)
+target_link_libraries(whole_job PRIVATE icc::icc)

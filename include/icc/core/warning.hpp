@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "icc/core/text.hpp"
+
+/// Doubts that do not stop the work. Each is a code with data, and is saved with the results.
+namespace icc::warning {
+
+struct RowsLeftOut {
+  static constexpr std::string_view code = "rows-left-out";
+  struct Blanks {
+    std::string variable;
+    int64_t cells = 0;
+  };
+  std::string table;
+  int64_t left_out = 0;
+  int64_t rows = 0;
+  std::vector<Blanks> columns;
+};
+
+struct LookalikeLevels {
+  static constexpr std::string_view code = "lookalike-levels";
+  std::string variable;
+  std::string example;
+};
+
+struct Outliers {
+  static constexpr std::string_view code = "outliers";
+  std::string variable;
+  int64_t count = 0;
+  std::string example;
+  double low = 0;  ///< The range of the rest.
+  double high = 0;
+};
+
+struct RareClass {
+  static constexpr std::string_view code = "rare-class";
+  std::string target;
+  int64_t rows = 0;  ///< The training rows outside the commonest class.
+};
+
+struct UselessPredictor {
+  static constexpr std::string_view code = "useless-predictor";
+  std::string metric;
+  double score = 0;
+  double constant = 0;
+  bool loaded = false;
+};
+
+struct PoorFlow {
+  static constexpr std::string_view code = "poor-flow";
+  struct Misfit {
+    std::string variable;  ///< Empty for the joint distribution.
+    double distance = 0;
+    double floor = 0;
+  };
+  std::vector<Misfit> misfits;
+};
+
+struct WrongGraph {
+  static constexpr std::string_view code = "wrong-graph";
+  struct Link {
+    std::string first;
+    std::string second;
+    double strength = 0;
+  };
+  std::vector<Link> links;
+};
+
+struct BudgetSpent {
+  static constexpr std::string_view code = "budget-spent";
+  std::string aggregate;
+  double precision = 0;
+  double tolerance = 0;
+};
+
+struct ConstantFlows {
+  static constexpr std::string_view code = "constant-flows";
+  std::string aggregate;
+  int64_t left_out = 0;
+  int64_t flows = 0;
+};
+
+struct OutsideRange {
+  static constexpr std::string_view code = "outside-range";
+  std::string variable;
+  double value = 0;
+  double low = 0;
+  double high = 0;
+};
+
+struct ImpossibleRows {
+  static constexpr std::string_view code = "impossible-rows";
+  int64_t rows = 0;
+};
+
+struct UndefinedUnderNoise {
+  static constexpr std::string_view code = "undefined-under-noise";
+};
+
+struct MethodLeftOut {
+  static constexpr std::string_view code = "method-left-out";
+  std::string method;
+};
+
+/// One whose data are unknown, since format 1 saved only the words.
+struct Worded {
+  std::string code;
+  std::string text;
+  std::string text_for_anyone;
+};
+
+}  // namespace icc::warning
+
+namespace icc {
+
+using Warning =
+    std::variant<warning::RowsLeftOut, warning::LookalikeLevels, warning::Outliers, warning::RareClass,
+                 warning::UselessPredictor, warning::PoorFlow, warning::WrongGraph, warning::BudgetSpent,
+                 warning::ConstantFlows, warning::OutsideRange, warning::ImpossibleRows,
+                 warning::UndefinedUnderNoise, warning::MethodLeftOut, warning::Worded>;
+using Warnings = std::vector<Warning>;
+
+/// The table's owner may be shown a cell of it, and nobody else.
+enum class Reader : uint8_t { owner, anyone };
+
+std::string_view code_of(const Warning& warning);
+std::string describe(const Warning& warning, Reader reader = Reader::owner);
+Names describe(const Warnings& warnings, Reader reader = Reader::owner);
+
+/// Appends those of `more` that are not there yet.
+void add_new(Warnings& warnings, const Warnings& more);
+
+}  // namespace icc

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <iosfwd>
+#include <variant>
+
+#include "icc/report/text_style.hpp"
+#include "icc/services/explain_rows.hpp"
+#include "icc/services/review.hpp"
+#include "icc/services/sample.hpp"
+#include "icc/services/trials.hpp"
+
+namespace icc {
+
+using Result =
+    std::variant<Fit, Explanation, ExplainedRows, Effects, Check, Comparison, Review, TrialResults>;
+
+/// Tables for people, without the warnings.
+std::string render_text(const Result& result, TextStyle style = {});
+std::string render_json(const Result& result);
+/// Its JSON, CSVs and figures under their usual names; for a review, the page.
+Files render_files(const Result& result);
+
+/// One HTML file with no script, no link out and no one person's value.
+std::string render_page(const Review& review);
+
+enum class SampleFormat : uint8_t { csv, json };
+/// It stops early if the stream fails.
+void write_sample(std::ostream& out, const Sample& sample, SampleFormat format, const Context& context = {});
+
+}  // namespace icc

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "icc/diagnostics/flow_fit.hpp"
+#include "icc/diagnostics/graph_check.hpp"
+#include "icc/predictor/score.hpp"
+#include "icc/services/analysis.hpp"
+
+namespace icc {
+
+struct CheckOptions {
+  int64_t sample = FlowFitOptions().most_rows;  ///< The most test rows in a Wasserstein distance.
+  Focus focus{};
+};
+
+struct Scores {
+  std::vector<Metric> metrics;  ///< None if the table has no target.
+  int64_t rows = 0;
+  bool held_out = false;  ///< Whether the predictor is known not to have seen them.
+};
+
+struct Moments {
+  double mean = 0;
+  double variance = 0;
+};
+
+struct OutputMoments {
+  std::string output;
+  Moments real;
+  Moments generated;
+};
+
+struct FlowCheck {
+  FlowFit distances;
+  std::vector<OutputMoments> prediction;
+};
+
+struct Diagnosis {
+  Scores predictor;
+  FlowCheck flow;
+  GraphCheck graph;
+};
+
+struct Check {
+  About about;
+  CheckOptions options;
+  Diagnosis diagnosis;
+};
+
+/// Tests the predictor, the flow and the graph against the data.
+Check check(const Run& run, const CheckOptions& options = {}, const Context& context = {});
+
+/// Puts the check's verdicts in the place of the run's, but for one that rests on more rows than the check's.
+void heed(Run& run, const Check& check);
+
+}  // namespace icc

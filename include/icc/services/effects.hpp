@@ -1,0 +1,39 @@
+#pragma once
+
+#include "icc/model/estimate.hpp"
+#include "icc/services/analysis.hpp"
+
+namespace icc {
+
+struct EffectsOptions {
+  std::string feature{};              ///< By default every variable.
+  std::optional<std::string> from{};  ///< As the table spells it. By default as in `usual_contrasts`.
+  std::optional<std::string> to{};
+  std::optional<int64_t> draws{};  ///< By default 32,768, or 8,192 for over 50 moves.
+  Focus focus{};
+};
+
+/// The effects of one move on one output, as `Effect` defines them.
+struct Move {
+  std::string feature;
+  Value from;
+  Value to;
+  std::optional<std::string> class_name{};  ///< If there are several outputs.
+  Estimate total{};
+  Estimate direct{};
+  Estimate indirect{};
+  Estimate interaction{};
+  bool rounded = false;  ///< Whether `from` and `to` were, to show no row's value.
+};
+
+struct Effects {
+  About about;
+  EffectsOptions options;
+  int64_t draws = 0;  ///< Those taken.
+  std::vector<Move> moves;
+};
+
+/// Total, direct and indirect effects on the prediction.
+Effects effects(const Run& run, const EffectsOptions& options = {}, const Context& context = {});
+
+}  // namespace icc

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "icc/attribution/estimate_icc.hpp"
+#include "icc/graph_file/graph_file.hpp"
+#include "icc/predictor/outcome.hpp"
+#include "icc/services/table_source.hpp"
+
+namespace icc {
+
+/// What is to be explained. Each part may be a file or in memory, and an empty path stands for none.
+struct Problem {
+  TableSource data{};
+  std::variant<Path, GraphFile> graph{};
+  std::string target{};  ///< A model of your own does not need it to be a column.
+  Names inputs{};        ///< By default a loaded model's own, or every variable but the target.
+  Variables types{};     ///< Those that are not to be inferred.
+  Groups groups{};
+  TableFormat format{};
+
+  /// Your own model. Without one, icc trains an MLP.
+  std::variant<Path, std::shared_ptr<const Predictor>> predictor{};
+  std::string predictions{};   ///< A column to check it against.
+  std::optional<Link> link{};  ///< What it returns, if that cannot be told.
+  Names classes{};             ///< In its order, if it does not name them.
+
+  TableSource validation{};  ///< In place of a part of the data.
+  TableSource shifted{};     ///< From a shifted distribution, to score the predictor on.
+
+  [[nodiscard]] bool brings_predictor() const { return is_given(predictor); }
+};
+
+}  // namespace icc

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "icc/services/review.hpp"
+
+/// Reading a run directory. These throw InputError for a file that is not as it was saved.
+namespace icc {
+
+/// A run of any released format, on the context's device, with the verdicts of the checks saved in it.
+Run open_run(const Path& folder, const Context& context = {});
+
+/// The latest saved shares for that output and seed that have both aggregates.
+std::optional<Explanation> recall_explanation(const Path& folder, const Run& run, const Focus& focus = {});
+
+/// Likewise the latest full result of each kind.
+Findings recall(const Path& folder, const Run& run, const Focus& focus = {});
+
+}  // namespace icc

@@ -1,0 +1,214 @@
+#include "cli/commands.hpp"
+
+#include <format>
+#include <iostream>
+
+#include "cli/signals.hpp"
+#include "icc/icc.hpp"
+#include "services/parameters.hpp"
+
+namespace icc {
+namespace {
+
+std::string account_of(const Convergence& convergence) {
+  if (convergence.ending == Ending::nothing_to_train) return "nothing to train";
+  return std::format("{} steps, stopped {}", with_commas(convergence.steps),
+                     convergence.ending == Ending::plateau ? "when the held-out loss no longer fell"
+                                                           : "at the limit on steps");
+}
+
+void log_training(const Fit& fit, const Console& console) {
+  const Dag& graph = fit.run.graph();
+  for (const auto& [variable, law, convergence] : fit.run.flow.summaries) {
+    const Names parents = graph.names(graph.parents(graph.index(variable)));
+    console.detail(std::format("{}: {}{}; {}", variable, name_of(law),
+                               parents.empty() ? "" : " given " + join(parents), account_of(convergence)));
+  }
+  if (fit.network) console.detail("the MLP: " + account_of(*fit.network));
+}
+
+/// A run that is read-only costs a warning, and not the result.
+void try_saving(const Console& console, const std::function<Placement()>& save) try {
+  const Uninterrupted uninterrupted;
+  for (const auto& file : save().set_aside)
+    console.warn({std::format("{} was not a checked result, so it is not used; it is kept as {}",
+                              Path(file).filename().string(), file)});
+} catch (const WriteError& error) {
+  if (error.code() != std::errc::permission_denied && error.code() != std::errc::read_only_file_system) throw;
+  console.warn({std::format("the result is not saved: {}", error.what())});
+}
+
+/// One that writes a folder of its own from a problem.
+template <typename Options>
+class Training : public Command {
+ public:
+  Parameters bind() override {
+    const Parameters own{parameter("out", out, "The folder to write in"),
+                         parameter("force", force, "Replace earlier output there")};
+    return parameters(problem) + own + parameters(options);
+  }
+
+ protected:
+  explicit Training(Path usual_folder) : out(std::move(usual_folder)) {}
+
+  Problem problem;
+  Options options;
+  Path out;
+  bool force = false;
+};
+
+struct TrainCommand final : Training<FitOptions> {
+  TrainCommand() : Training("run") {}
+
+  void run(const Console& console) override {
+    require_vacancy(out, force);
+    Fit result = fit(problem, options, console.context());
+    log_training(result, console);
+    {
+      const Uninterrupted uninterrupted;
+      save_run(result, out, force);
+    }
+    console.print(result, result.run.warnings);
+    console.info(std::format("Saved the run. Next: icc explain --model {}", out.string()));
+  }
+};
+
+struct TrialsCommand final : Training<TrialsOptions> {
+  TrialsCommand() : Training("trials") {}
+
+  void run(const Console& console) override {
+    require_trials_vacancy(out, force);
+    const TrialResults results = trials(problem, options, console.context());
+    console.print(results, results.warnings);
+    save_trials(results, out);
+    console.info("Saved the results and figures in " + out.string());
+  }
+};
+
+/// One that reads a run.
+template <typename Options>
+class Analysis : public Command {
+ public:
+  Parameters bind() override {
+    return Parameters{parameter("model", folder, "The folder that icc train wrote")} + parameters(options);
+  }
+
+ protected:
+  /// The result is saved even if nobody reads it to the end, and printed even if it cannot be saved.
+  void finish(const Console& console, const auto& result) const {
+    std::exception_ptr failure;
+    try {
+      try_saving(console, [&] { return save_result(result, folder); });
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    console.print(result, result.about.warnings);
+    if (failure) std::rethrow_exception(failure);
+  }
+
+  Path folder = "run";
+  Options options;
+};
+
+class ExplainCommand final : public Analysis<ExplainOptions> {
+ public:
+  Parameters bind() override { return Analysis::bind() + parameters(rows_); }
+
+  void run(const Console& console) override {
+    const Context context = console.context();
+    if (is_given(rows_.rows)) {
+      refuse_others(changes_in(options), record_of(rows_), "with");
+      finish(console, explain_rows(open_run(folder, context), rows_, context));
+    } else {
+      refuse_others(changes_in(rows_), record_of(options), "without");
+      finish(console, explain(open_run(folder, context), options, context));
+    }
+  }
+
+ private:
+  static void refuse_others(const Json& given, const Json& heeded, std::string_view when) {
+    for (const auto& [name, value] : given.items()) {
+      if (!heeded.contains(name)) throw InvalidOption(name, std::format("has no meaning {} --rows", when));
+    }
+  }
+
+  ExplainRowsOptions rows_;
+};
+
+template <typename Options, auto Service>
+struct PlainCommand final : Analysis<Options> {
+  void run(const Console& console) override {
+    const Context context = console.context();
+    this->finish(console, Service(open_run(this->folder, context), this->options, context));
+  }
+};
+
+struct SampleCommand final : Analysis<SampleOptions> {
+  void run(const Console& console) override {
+    const Context context = console.context();
+    const Sample rows = sample(open_run(folder, context), options);
+    write_sample(std::cout, rows, console.wants_json() ? SampleFormat::json : SampleFormat::csv, context);
+    console.warn(describe(rows.warnings));
+  }
+};
+
+struct CompareCommand final : Analysis<CompareOptions> {
+  void run(const Console& console) override {
+    const Context context = console.context();
+    const Run run = open_run(folder, context);
+    std::optional<Explanation> shares = recall_explanation(folder, run, options.focus);
+    if (!shares && options.wants(Method::icc)) {
+      shares = explain(run, {.focus = options.focus}, context);
+      try_saving(console, [&] { return save_result(*shares, folder, Precedence::backing); });
+    }
+    finish(console, compare(run, options, context, shares));
+  }
+};
+
+class ReportCommand final : public Analysis<Focus> {
+ public:
+  Parameters bind() override {
+    return Analysis::bind() +
+           Parameters{parameter("out", page_, "Write the page here, and leave the run as it is")};
+  }
+
+  void run(const Console& console) override {
+    if (!page_.empty()) require_page_name(page_);
+    const Context context = console.context();
+    const Run run = open_run(folder, context);
+    Review result = review(run, options, context, recall(folder, run, options));
+    if (page_.empty()) {
+      try_saving(console, [&] { return save_report(result, folder); });
+      if (result.page.empty())
+        throw InputError(folder.string() + " is read-only",
+                         "write the page elsewhere, as with --out report.html");
+    } else {
+      save_page(result, page_);
+    }
+    console.print(result, result.about.warnings);
+  }
+
+ private:
+  Path page_;
+};
+
+}  // namespace
+
+std::vector<CommandEntry> all_commands() {
+  using std::make_shared;
+  return {
+      {"train", "Learn the causal flow, and a predictor unless you bring one", make_shared<TrainCommand>()},
+      {"explain", "Share out the prediction's variance, or explain single rows",
+       make_shared<ExplainCommand>()},
+      {"check", "Test the predictor, the flow and the graph against the data",
+       make_shared<PlainCommand<CheckOptions, check>>()},
+      {"effects", "Total, direct and indirect effects on the prediction",
+       make_shared<PlainCommand<EffectsOptions, effects>>()},
+      {"sample", "Write rows from the flow as CSV", make_shared<SampleCommand>()},
+      {"compare", "Set ICC beside SHAP, LIME and others, with PGI and PGU", make_shared<CompareCommand>()},
+      {"report", "Write report.html, running whatever the run lacks", make_shared<ReportCommand>()},
+      {"trials", "Train plain and guided networks in pairs, and score both under a shift",
+       make_shared<TrialsCommand>()}};
+}
+
+}  // namespace icc

@@ -1,0 +1,135 @@
+#include "icc/core/warning.hpp"
+
+#include <format>
+
+namespace icc {
+namespace {
+
+using namespace warning;
+
+std::string first_few(Names items) {
+  constexpr size_t few = 3;
+  const size_t count = items.size();
+  items.resize(std::min(count, few));
+  return join(items, "; ") + (count > few ? std::format("; and {} more", count - few) : "");
+}
+
+struct Wording {
+  bool shows_cells;
+
+  std::string operator()(const RowsLeftOut& it) const {
+    Names counts;
+    for (const auto& [variable, cells] : it.columns)
+      counts.push_back(std::format("{} in '{}'", with_commas(cells), variable));
+    return std::format("left out {} of the {} rows of {} for missing values: {}", with_commas(it.left_out),
+                       with_commas(it.rows), it.table, join(counts));
+  }
+
+  std::string operator()(const LookalikeLevels& it) const {
+    return std::format(
+        "'{}' has levels that differ only in case, accents or a full stop{}; they are kept apart",
+        it.variable, shows_cells ? std::format(", such as '{}'", it.example) : "");
+  }
+
+  std::string operator()(const Outliers& it) const {
+    const std::string finding =
+        shows_cells ? std::format("lies between {:g} and {:g} but for {} of its values, such as {}", it.low,
+                                  it.high, with_commas(it.count), it.example)
+                    : std::format("has {} of its values far from the rest", with_commas(it.count));
+    return std::format("'{}' {}; if those stand for missing, leave them blank", it.variable, finding);
+  }
+
+  std::string operator()(const RareClass& it) const {
+    return std::format(
+        "only {} training rows are outside the commonest class of '{}', so the MLP may lean on "
+        "chance patterns, and its shares with it",
+        it.rows, it.target);
+  }
+
+  std::string operator()(const UselessPredictor& it) const {
+    return std::format("the predictor is no better than a constant guess ({} {} against {}){}", it.metric,
+                       significant(it.score), significant(it.constant),
+                       it.loaded ? "; check its inputs and their order" : "");
+  }
+
+  std::string operator()(const PoorFlow& it) const {
+    Names misfits;
+    for (const auto& [variable, distance, floor] : it.misfits) {
+      misfits.push_back(std::format("{} is at distance {} against a floor of {}",
+                                    variable.empty() ? "the joint distribution" : variable, fixed(distance),
+                                    fixed(floor)));
+    }
+    return std::format("the flow fits poorly: {}; see icc check", first_few(misfits));
+  }
+
+  std::string operator()(const WrongGraph& it) const {
+    Names links;
+    for (const auto& [first, second, strength] : it.links)
+      links.push_back(std::format("{} and {} ({})", first, second, fixed(strength, 2)));
+    return std::format("the data contradict the graph, which misses a dependence between {}; see icc check",
+                       first_few(links));
+  }
+
+  std::string operator()(const BudgetSpent& it) const {
+    return std::format(
+        "the {} shares used up their budget at a standard error of {:.3g}, above the tolerance "
+        "of {:g}; raise --budget for more precision",
+        it.aggregate, it.precision, it.tolerance);
+  }
+
+  std::string operator()(const ConstantFlows& it) const {
+    return std::format(
+        "the prediction never varied under {} of the {} flows, so the {} shares leave those out; "
+        "its variance rests on very few rows, and the intervals may be too narrow",
+        it.left_out, it.flows, it.aggregate);
+  }
+
+  std::string operator()(const OutsideRange& it) const {
+    return std::format(
+        "{} = {} is outside the data's range{}: the models extrapolate there, and its effects "
+        "stay within their own ranges",
+        it.variable, exactly(it.value),
+        shows_cells ? std::format(", {} to {}", exactly(it.low), exactly(it.high)) : "");
+  }
+
+  std::string operator()(const ImpossibleRows& it) const {
+    return std::format(
+        "the flow finds a value impossible on {} of the rows, listed under 'impossible'; their "
+        "contributions are extrapolated",
+        with_commas(it.rows));
+  }
+
+  std::string operator()(const UndefinedUnderNoise&) const {
+    return "PGI and PGU leave out the noisy rows at which the model is undefined";
+  }
+
+  std::string operator()(const MethodLeftOut& it) const {
+    return it.method + " is left out: the model is undefined at some of the points that it tries";
+  }
+
+  std::string operator()(const Worded& it) const { return shows_cells ? it.text : it.text_for_anyone; }
+};
+
+}  // namespace
+
+std::string_view code_of(const Warning& warning) {
+  return std::visit([](const auto& it) -> std::string_view { return it.code; }, warning);
+}
+
+std::string describe(const Warning& warning, Reader reader) {
+  return std::visit(Wording{reader == Reader::owner}, warning);
+}
+
+Names describe(const Warnings& warnings, Reader reader) {
+  Names lines;
+  for (const auto& warning : warnings) lines.push_back(describe(warning, reader));
+  return lines;
+}
+
+void add_new(Warnings& warnings, const Warnings& more) {
+  for (const auto& warning : more) {
+    if (!position_of(describe(warnings), describe(warning))) warnings.push_back(warning);
+  }
+}
+
+}  // namespace icc

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "flow/mechanism.hpp"
+#include "flow/resamples.hpp"
+#include "icc/flow/learn_flow.hpp"
+#include "icc/training/minimise.hpp"
+#include "training/batches.hpp"
+
+namespace icc {
+
+Schedule flow_schedule(const FlowOptions& options, const Batches& batches);
+
+/// Trains one mechanism in place: the conditional loss splits into an independent problem for each variable.
+/// `table` holds a column [1, rows] for each parent, then one of the variable's own codes.
+MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table,
+                                 const Resamples& rows, const FlowOptions& options, const Context& context);
+
+}  // namespace icc

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "graph_file/read_graph.hpp"
+#include "graph_file/refusals.hpp"
+#include "io/record.hpp"
+
+namespace icc {
+namespace {
+
+struct Line {
+  Names fields;
+  std::string where;
+  bool commented = false;
+};
+
+std::vector<Line> read_lines(std::string_view text, char separator, const std::string& source) {
+  std::vector<Line> lines;
+  for (int64_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(text.size(), line.size() + (text.substr(line.size(), 2) == "\r\n" ? 2 : 1)));
+
+    const std::string where = std::format("{}:{}", source, number);
+    Names fields = first_record(line, separator).fields;
+
+    while (!fields.empty() && fields.back().empty()) fields.pop_back();
+    if (!fields.empty()) lines.push_back({fields, where, trim(line).starts_with('#')});
+  }
+  return lines;
+}
+
+/// The positions of the cause and the effect, if `fields` is a header.
+std::optional<std::pair<size_t, size_t>> header_columns(Names fields) {
+  std::ranges::transform(fields, fields.begin(), lowercase);
+  for (const auto& [cause, effect] : {std::pair{"cause", "effect"},
+                                      {"from", "to"},
+                                      {"source", "target"},
+                                      {"parent", "child"},
+                                      {"tail", "head"},
+                                      {"src", "dst"}}) {
+    const auto first = position_of(fields, cause);
+    const auto second = position_of(fields, effect);
+    if (first && second) return std::pair{*first, *second};
+  }
+  return std::nullopt;
+}
+
+/// Lines above a header are notes. One that names a variable from another line is more likely an edge, in
+/// a list with no header and with variables called, say, "source" and "target".
+void refuse_edges_above(const std::vector<Line>& lines, const Line& header) {
+  for (const Line& line : std::span(lines.data(), &header)) {
+    const auto shares_a_name = [&](const Line& other) {
+      return &other != &line && !other.commented &&
+             std::ranges::find_first_of(line.fields, other.fields) != line.fields.end();
+    };
+    if (!line.commented && line.fields.size() == 2 && header.fields.size() == 2 &&
+        std::ranges::any_of(lines, shares_a_name)) {
+      throw InputError(
+          std::format("{}: '{}' could be a header or an edge", header.where, join(header.fields, ",")),
+          "make the first line cause,effect");
+    }
+  }
+}
+
+void add_edge(GraphFile& graph, Line line, size_t cause, size_t effect) {
+  line.fields.resize(std::max({line.fields.size(), cause + 1, effect + 1}));
+  if (line.commented) {
+    graph.commented.push_back({line.fields[cause], line.fields[effect], line.where});
+    return;
+  }
+  if (line.fields[cause].empty()) throw InputError(line.where + ": this edge has no cause");
+  if (line.fields[effect].empty()) {
+    graph.nodes.push_back(line.fields[cause]);
+    return;
+  }
+  const std::string what = std::format("the edge between {} and {}", line.fields[cause], line.fields[effect]);
+  for (size_t i = 0; i < line.fields.size(); ++i) {
+    const std::string type = i == cause || i == effect ? "" : lowercase(line.fields[i]);
+    if (position_of({"undirected", "--", "---", "o-o", "o->"}, type)) refuse_undirected(line.where, what);
+    if (position_of({"bidirected", "mutual", "<->"}, type)) refuse_two_headed(line.where, what);
+    if (type == "<-" || type == "<--") std::swap(line.fields[cause], line.fields[effect]);
+  }
+  graph.edges.push_back({line.fields[cause], line.fields[effect], line.where});
+}
+
+}  // namespace
+
+GraphFile parse_edge_list(std::string_view text, const std::string& source) {
+  std::vector<Line> lines;
+  int64_t most_pairs = 0;
+  for (const char separator : field_separators) {
+    auto candidate = read_lines(text, separator, source);
+    const auto pairs = std::ranges::count_if(
+        candidate, [](const Line& line) { return !line.commented && line.fields.size() > 1; });
+    if (pairs > most_pairs) {
+      most_pairs = pairs;
+      lines = std::move(candidate);
+    }
+  }
+  if (lines.empty()) {
+    throw InputError(source + " holds no graph",
+                     "icc reads JSON, DOT, DAGitty, GML, and CSV with the columns cause,effect");
+  }
+
+  GraphFile graph;
+  for (auto header = lines.begin(); header != lines.end(); ++header) {
+    if (const auto columns = header_columns(header->fields); columns && !header->commented) {
+      refuse_edges_above(lines, *header);
+      std::for_each(std::next(header), lines.end(),
+                    [&](const Line& line) { add_edge(graph, line, columns->first, columns->second); });
+      return graph;
+    }
+  }
+  for (const auto& line : lines) {
+    if (line.fields.size() > 2 && !line.commented) {
+      throw InputError(
+          std::format("{}: an edge is two names, but this line has {}", line.where, line.fields.size()),
+          "add a header that names the columns cause and effect");
+    }
+    add_edge(graph, line, 0, 1);
+  }
+  return graph;
+}
+
+}  // namespace icc

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "icc/report/render.hpp"
+#include "report/sheet.hpp"
+
+/// Each result as tables for people.
+namespace icc {
+
+Sheets view(const Fit& fit);
+Sheets view(const Explanation& explanation);
+Sheets view(const ExplainedRows& rows);
+Sheets view(const Effects& effects);
+Sheets view(const Check& check);
+Sheets view(const Comparison& comparison);
+Sheets view(const Review& review);
+Sheets view(const TrialResults& results);
+
+/// The shares without their ratings.
+Sheets view_shares(const Explanation& explanation);
+
+/// The positions of `shares`, largest first.
+std::vector<size_t> by_falling_share(const std::vector<Share>& shares);
+/// Such as "sex: male → female".
+std::string move_label(const Move& move);
+std::string default_output(const Run& run);
+/// "target", "input" or "graph only".
+std::string role_of(const Variable& variable, const Run& run);
+
+/// What each analysis spent, which by default follows the size of the problem.
+Names budgets(const Explanation& explanation);
+std::string budget(const Effects& effects);
+std::string budget(const Comparison& comparison);
+
+/// Two plain sentences: what causes the most variance, and what comes next.
+std::string headline(const Explanation& explanation);
+
+/// One of the results that a report draws on.
+struct Source {
+  std::string kind;
+  std::string saved_in;
+  std::string changes;  ///< The options that are not at their defaults, but for the output and the seed.
+  Json options;
+};
+std::vector<Source> sources_of(const Review& review);
+/// A sentence for each source with such options.
+Names unusual_sources(const Review& review);
+/// Options as they would be typed, such as "--pool medoid".
+std::string as_flags(Json options);
+
+}  // namespace icc

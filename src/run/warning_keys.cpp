@@ -1,0 +1,91 @@
+#include "run/warning_keys.hpp"
+
+namespace icc::warning {
+
+auto keys(Of<RowsLeftOut::Blanks>) {
+  return std::tuple{Key{"variable", &RowsLeftOut::Blanks::variable},
+                    Key{"cells", &RowsLeftOut::Blanks::cells}};
+}
+auto keys(Of<RowsLeftOut>) {
+  return std::tuple{Key{"table", &RowsLeftOut::table}, Key{"left_out", &RowsLeftOut::left_out},
+                    Key{"rows", &RowsLeftOut::rows}, Key{"columns", &RowsLeftOut::columns}};
+}
+auto keys(Of<LookalikeLevels>) {
+  return std::tuple{Key{"variable", &LookalikeLevels::variable}, Key{"example", &LookalikeLevels::example}};
+}
+auto keys(Of<Outliers>) {
+  return std::tuple{Key{"variable", &Outliers::variable}, Key{"count", &Outliers::count},
+                    Key{"example", &Outliers::example}, Key{"low", &Outliers::low},
+                    Key{"high", &Outliers::high}};
+}
+auto keys(Of<RareClass>) {
+  return std::tuple{Key{"target", &RareClass::target}, Key{"rows", &RareClass::rows}};
+}
+auto keys(Of<UselessPredictor>) {
+  return std::tuple{Key{"metric", &UselessPredictor::metric}, Key{"score", &UselessPredictor::score},
+                    Key{"constant", &UselessPredictor::constant}, Key{"loaded", &UselessPredictor::loaded}};
+}
+auto keys(Of<PoorFlow::Misfit>) {
+  return std::tuple{Key{"variable", &PoorFlow::Misfit::variable},
+                    Key{"distance", &PoorFlow::Misfit::distance}, Key{"floor", &PoorFlow::Misfit::floor}};
+}
+auto keys(Of<PoorFlow>) { return std::tuple{Key{"misfits", &PoorFlow::misfits}}; }
+auto keys(Of<WrongGraph::Link>) {
+  return std::tuple{Key{"first", &WrongGraph::Link::first}, Key{"second", &WrongGraph::Link::second},
+                    Key{"strength", &WrongGraph::Link::strength}};
+}
+auto keys(Of<WrongGraph>) { return std::tuple{Key{"links", &WrongGraph::links}}; }
+auto keys(Of<BudgetSpent>) {
+  return std::tuple{Key{"aggregate", &BudgetSpent::aggregate}, Key{"precision", &BudgetSpent::precision},
+                    Key{"tolerance", &BudgetSpent::tolerance}};
+}
+auto keys(Of<ConstantFlows>) {
+  return std::tuple{Key{"aggregate", &ConstantFlows::aggregate}, Key{"left_out", &ConstantFlows::left_out},
+                    Key{"flows", &ConstantFlows::flows}};
+}
+auto keys(Of<OutsideRange>) {
+  return std::tuple{Key{"variable", &OutsideRange::variable}, Key{"value", &OutsideRange::value},
+                    Key{"low", &OutsideRange::low}, Key{"high", &OutsideRange::high}};
+}
+auto keys(Of<ImpossibleRows>) { return std::tuple{Key{"rows", &ImpossibleRows::rows}}; }
+auto keys(Of<UndefinedUnderNoise>) { return std::tuple{}; }
+auto keys(Of<MethodLeftOut>) { return std::tuple{Key{"method", &MethodLeftOut::method}}; }
+auto keys(Of<Worded>) {
+  return std::tuple{Key{"code", &Worded::code}, Key{"text", &Worded::text},
+                    Key{"text_for_anyone", &Worded::text_for_anyone}};
+}
+
+}  // namespace icc::warning
+
+namespace icc {
+namespace {
+
+/// Tries each kind of warning in turn. The last is `Worded`, which may have any code.
+template <size_t Index = 0>
+Warning read_warning(const Json& json) {
+  using Kind = std::variant_alternative_t<Index, Warning>;
+  if constexpr (Index + 1 < std::variant_size_v<Warning>) {
+    if (json.contains("text") || json.at("code").get<std::string>() != Kind::code)
+      return read_warning<Index + 1>(json);
+  }
+  return json.get<Kind>();
+}
+
+}  // namespace
+
+void write_warnings(Json& json, const Warnings& warnings) {
+  json["warnings"] = describe(warnings);
+  Json& details = json["warning_details"] = Json::array();
+  for (const auto& warning : warnings) {
+    details.emplace_back(Json{{"code", code_of(warning)}})
+        .update(std::visit([](const auto& it) { return Json(it); }, warning));
+  }
+}
+
+Warnings read_warnings(const Json& json) {
+  Warnings warnings;
+  for (const auto& details : json.at("warning_details")) warnings.push_back(read_warning(details));
+  return warnings;
+}
+
+}  // namespace icc

@@ -1,0 +1,76 @@
+#include "services/diagnose.hpp"
+
+#include "icc/predictor/mlp.hpp"
+
+namespace icc {
+namespace {
+
+Scores score(const Run& run) {
+  if (!run.has_target()) return {};
+  const Split split = run.split();
+  return {score_predictor(*run.model, run.outcome, split.training, split.test), split.test.rows(),
+          dynamic_cast<const Mlp*>(run.model.get()) != nullptr};
+}
+
+std::vector<OutputMoments> prediction_moments(const Session& session) {
+  constexpr int64_t rows = 20'000;
+  const ExplainedOutput& output = session.output;
+  const Dataset real = session.run->split().test.slice(0, rows).select(session.run->graph().names());
+  const Tensor on_real = predict_rows(output, real);
+  const Tensor on_generated = predict_rows(
+      output,
+      {real.variables, sample_rows(session.flows, rows, session.seed("moments"), session.context.device)});
+  const auto moments = [](const Tensor& values) {
+    return Moments{values.mean().item<double>(), values.var().item<double>()};
+  };
+  std::vector<OutputMoments> outputs;
+  for (int64_t i = 0; i < on_real.size(0); ++i)
+    outputs.push_back({on_real.size(0) == 1 ? output.description() : output.classes()[i], moments(on_real[i]),
+                       moments(on_generated[i])});
+  return outputs;
+}
+
+}  // namespace
+
+Diagnosis diagnose(const Session& session, int64_t flow_rows, const GraphCheckOptions& graph) {
+  const Run& run = *session.run;
+  return {score(run),
+          {measure_flow_fit(session.flows, run.split(),
+                            {.most_rows = flow_rows, .seed = session.seed("check")}, session.context),
+           prediction_moments(session)},
+          check_graph(run.graph(), run.data, graph, session.context)};
+}
+
+Warnings verdicts(const Diagnosis& diagnosis) {
+  Warnings warnings;
+  if (const auto& metrics = diagnosis.predictor.metrics; !metrics.empty() && !is_useful(metrics)) {
+    warnings.emplace_back(warning::UselessPredictor{metrics[0].name, metrics[0].value, metrics[0].constant,
+                                                    !diagnosis.predictor.held_out});
+  }
+
+  warning::PoorFlow flow;
+  const auto judge = [&](const Distance& distance, const std::string& name) {
+    if (distance.is_poor()) flow.misfits.push_back({name, distance.value, distance.floor});
+  };
+  judge(diagnosis.flow.distances.joint, "");
+  for (const auto& column : diagnosis.flow.distances.columns) judge(column, column.name);
+  if (!flow.misfits.empty()) warnings.emplace_back(flow);
+
+  warning::WrongGraph graph;
+  for (const auto& violation : diagnosis.graph.violations)
+    graph.links.push_back({violation.variables[0], violation.variables[1], violation.strength});
+  if (!graph.links.empty()) warnings.emplace_back(graph);
+  return warnings;
+}
+
+bool is_verdict(const Warning& warning) {
+  return code_of(warning) == warning::PoorFlow::code || code_of(warning) == warning::WrongGraph::code;
+}
+
+void adopt_warnings(About& about, const About& source) {
+  Warnings lasting = source.warnings;
+  std::erase_if(lasting, is_verdict);
+  add_new(about.warnings, lasting);
+}
+
+}  // namespace icc

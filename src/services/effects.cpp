@@ -1,0 +1,61 @@
+#include "icc/services/effects.hpp"
+
+#include "icc/core/error.hpp"
+#include "icc/effects/effects.hpp"
+#include "services/parameters.hpp"
+#include "services/session.hpp"
+
+namespace icc {
+namespace {
+
+/// The usual contrasts of one variable, with either end replaced as the options ask.
+std::vector<Contrast> asked_contrasts(const EffectsOptions& options, const Dataset& data,
+                                      const std::string& name, Warnings& warnings) {
+  const Variable& variable = data.variable(name);
+  auto usual = usual_contrasts(variable, data.column(name));
+  if (!options.from && !options.to) return usual;
+  const auto given = [&](const std::string& text) {
+    const double value = variable.parse(text);
+    warn_if_outside(data, name, value, warnings);
+    return value;
+  };
+  const double usual_start = usual.empty() ? data.column(name)[0].item<double>() : usual.front().from;
+  const double from = options.from ? given(*options.from) : usual_start;
+  if (options.to) return {{name, from, given(*options.to)}};
+  for (auto& contrast : usual) contrast = {name, from, contrast.to == from ? usual_start : contrast.to};
+  return usual;
+}
+
+}  // namespace
+
+Effects effects(const Run& run, const EffectsOptions& options, const Context& context) {
+  const Session session(run, options.focus, context);
+  Effects result{session.about, validated(options), 0, {}};
+  if (options.feature.empty() && (options.from || options.to))
+    throw InvalidOption("feature", "is required with a value to move from or to");
+  const Dag& graph = run.graph();
+  std::vector<Contrast> contrasts;
+  for (const auto& name :
+       options.feature.empty() ? run.explained_variables() : graph.names(graph.indices({options.feature})))
+    std::ranges::copy(asked_contrasts(options, run.data, name, result.about.warnings),
+                      std::back_inserter(contrasts));
+
+  context.begin("Estimating effects");
+  const auto [found, draws] = estimate_effects(session.output, session.flows, contrasts,
+                                               options.draws.value_or(contrasts.size() > 50 ? 8192 : 32'768),
+                                               session.seed("effects"), session.context);
+  result.draws = draws;
+  const Names classes = session.output.classes();
+  for (const auto& [contrast, output, total, direct, indirect, interaction] : found) {
+    const Variable& variable = run.data.variable(contrast.variable);
+    const auto value = [&](double stored) {
+      return variable.is_category() ? Value(variable.spell(stored)) : stored;
+    };
+    result.moves.push_back({variable.name, value(contrast.from), value(contrast.to),
+                            classes.size() > 1 ? std::optional(classes[output]) : std::nullopt, total, direct,
+                            indirect, interaction});
+  }
+  return result;
+}
+
+}  // namespace icc

@@ -1,0 +1,49 @@
+#include "icc/services/explain.hpp"
+
+#include <format>
+
+#include "services/parameters.hpp"
+#include "services/session.hpp"
+
+namespace icc {
+
+std::vector<Ranking> Explanation::rankings() const {
+  std::vector<Ranking> all;
+  for (const auto& [aggregate, result] : shares) {
+    Ranking& ranking = all.emplace_back("icc-" + name_of(aggregate));
+    for (const Share& share : result.variables) ranking.scores.emplace_back(share.name, share.value);
+  }
+  return all;
+}
+
+Explanation explain(const Run& run, const ExplainOptions& options, const Context& context) {
+  Session session(run, options.focus, context);
+  Explanation explanation{{}, validated(options), {}, {}};
+  const Names shown = run.explained_variables();
+  Groups groups = resolve_groups(options.groups, run.graph());
+  groups.insert(run.groups.begin(), run.groups.end());
+
+  Warnings& warnings = session.about.warnings;
+  for (const Aggregate aggregate : chosen(options.aggregate)) {
+    const std::string name = name_of(aggregate);
+    context.begin(std::format("Estimating {} shares", name));
+    IccResult& result = explanation.shares[aggregate] = estimate_icc(
+        session.output, session.flows,
+        {aggregate, options.tolerance, options.budget, groups, session.seed(name)}, session.context);
+    std::erase_if(result.variables, [&](const Share& share) { return !position_of(shown, share.name); });
+    if (!result.converged)
+      warnings.emplace_back(warning::BudgetSpent{name, result.worst_error, options.tolerance});
+    if (result.constant_models > 0)
+      warnings.emplace_back(warning::ConstantFlows{name, result.constant_models, session.about.flows});
+  }
+
+  const Split split = run.split();
+  const auto rows = std::clamp<int64_t>(1600 / std::ssize(session.output.inputs()), 10, 200);
+  const Subject subject(session.output, split.training, split.test.slice(0, rows),
+                        session.seed("faithfulness"), session.context);
+  explanation.faithfulness = rate(session, subject, explanation.rankings(), options.rating, 30'000);
+  explanation.about = session.about;
+  return explanation;
+}
+
+}  // namespace icc

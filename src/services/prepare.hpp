@@ -1,0 +1,31 @@
+#pragma once
+
+#include "icc/services/fit.hpp"
+
+namespace icc {
+
+/// A problem's table, graph and perhaps model, checked against each other and ready for slow work.
+struct Prepared {
+  Dag graph;
+  Dataset data;  ///< Laid out as in `Run`.
+  Names inputs;
+  Outcome outcome;
+  std::shared_ptr<const Predictor> model;  ///< Null if an MLP is to be trained.
+  std::optional<Dataset> validation;
+  std::optional<Dataset> shifted;
+  Warnings warnings;
+};
+
+/// `seed` shuffles the rows. Throws InputError for anything wrong with the input.
+Prepared prepare(const Problem& problem, Seed seed = {}, const Context& context = {});
+
+/// What in a valid table could mislead: outliers, and a class too rare for an MLP to learn.
+Warnings doubts_about(const Prepared& problem);
+
+/// None if the options ask for none. Throws InputError if they do not suit the problem.
+std::optional<Guidance> resolve_guidance(const GuidanceOptions& options, const Prepared& problem);
+
+/// Throws InvalidOption for one that is out of bounds, or that would go unheeded.
+void validate(const Problem& problem, const FitOptions& options);
+
+}  // namespace icc

@@ -1,0 +1,109 @@
+#include "icc/services/review.hpp"
+
+#include <numeric>
+
+#include "services/diagnose.hpp"
+#include "services/parameters.hpp"
+#include "services/veil.hpp"
+
+namespace icc {
+namespace {
+
+/// Enough rows to draw a density from.
+constexpr int64_t drawn_rows = 5000;
+
+/// A comparison holds the shares as they were when it ran.
+bool has_same_shares(const Comparison& comparison, const Explanation& explanation) {
+  return std::ranges::equal(explanation.rankings(), comparison.methods | std::views::take(2), {}, {},
+                            &Rating::ranking);
+}
+
+std::vector<Move> veiled_moves(const std::vector<Move>& moves, const Dataset& data) {
+  std::vector<Move> shown;
+  std::optional<Veil> veil;
+  std::string veiled;
+  for (Move move : moves) {
+    if (std::exchange(veiled, move.feature) != move.feature || !veil) veil.emplace(data.column(move.feature));
+    const Variable& variable = data.variable(move.feature);
+    const auto is_common = [&](const Value& value) {
+      return veil->is_common(variable.is_category() ? variable.parse(std::get<std::string>(value))
+                                                    : std::get<double>(value));
+    };
+    move.rounded = !is_common(move.from) || !is_common(move.to);
+    if (move.rounded && variable.is_category()) continue;
+    if (move.rounded) {
+      const double width = std::abs(std::get<double>(move.to) - std::get<double>(move.from));
+      for (Value* end : {&move.from, &move.to}) *end = veil->rounded(std::get<double>(*end), width);
+    }
+    shown.push_back(move);
+  }
+  return shown;
+}
+
+/// The variables that fit worst, if they are too many to show.
+Nodes shown_columns(const FlowFit& fit) {
+  Nodes shown(fit.columns.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  if (shown.size() <= Review::most_in_figure) return shown;
+  std::ranges::stable_sort(shown, std::greater{},
+                           [&](int64_t i) { return fit.columns[i].value - fit.columns[i].floor; });
+  shown.resize(Review::most_in_figure);
+  return shown;
+}
+
+void draw_distributions(Review& review, const Session& session) {
+  constexpr size_t most_bars = 6;
+  const Run& run = *session.run;
+  const Dataset test = run.split().test.slice(0, drawn_rows).select(run.graph().names()).to(at::kCPU);
+  const Dataset real{test.variables, test.values.clone()};
+  const Tensor generated =
+      sample_rows(session.flows, drawn_rows, session.seed("figures"), run.device()).cpu();
+  std::vector<ColumnFit> columns(real.variables.size());
+  parallel_for(std::ssize(columns), session.context, [&](int64_t i) {
+    const Variable& variable = real.variables[i];
+    const Veil veil(run.data.values[i].slice(0, 0, 10 * drawn_rows));
+    if (!variable.is_category()) {
+      for (const Tensor& values : {real.values[i], generated[i]}) values.copy_(veil.blurred(values));
+    }
+    columns[i].name = variable.name;
+    if (!variable.is_category() && std::cmp_greater(veil.distinct_values(), most_bars)) {
+      columns[i].densities = column_densities(real.values[i], generated[i]);
+      return;
+    }
+    std::vector<double> values = veil.common_values();
+    values.resize(std::min(values.size(), most_bars));
+    std::ranges::sort(values);
+    for (const double value : values) columns[i].labels.push_back(variable.spell(value));
+    columns[i].densities = level_frequencies(at::tensor(values, at::kDouble), real.values[i], generated[i]);
+  });
+  for (const int64_t i : shown_columns(review.check.diagnosis.flow.distances))
+    review.columns.push_back(columns[i]);
+  review.components = principal_densities(real, generated);
+}
+
+}  // namespace
+
+Review review(const Run& run, const Focus& focus, const Context& context, const Findings& known) {
+  Review result;
+  result.check = known.check ? *known.check : check(run, {.focus = focus}, context);
+  Run checked = run;
+  if (!known.check) heed(checked, result.check);
+  result.explanation = known.explanation ? *known.explanation : explain(checked, {.focus = focus}, context);
+  result.effects = known.effects ? *known.effects : effects(checked, {.focus = focus}, context);
+  result.comparison = known.comparison && has_same_shares(*known.comparison, result.explanation)
+                          ? *known.comparison
+                          : compare(checked, {.focus = focus}, context, result.explanation);
+
+  const Session session(checked, focus, context);
+  result.about = session.about;
+  for (const About* part : {&result.explanation.about, &result.effects.about, &result.comparison.about})
+    adopt_warnings(result.about, *part);
+  result.shown_moves = veiled_moves(result.effects.moves, run.data);
+  draw_distributions(result, session);
+  result.graph = run.graph();
+  result.config = run.config;
+  result.hashes = run.hashes;
+  return result;
+}
+
+}  // namespace icc

@@ -1,0 +1,36 @@
+#include "icc/services/sample.hpp"
+
+#include "services/parameters.hpp"
+#include "services/session.hpp"
+
+namespace icc {
+
+Dataset Sample::all(const Context& context) const {
+  std::vector<Tensor> parts(blocks);
+  parallel_for(blocks, context, [&](int64_t index) { parts[index] = block(index); });
+  return {variables, at::cat(parts, 1)};
+}
+
+Sample sample(const Run& run, const SampleOptions& options) {
+  const int64_t rows = validated(options).rows;
+  const Session session(run, {.seed = options.seed}, {});
+  const Dag& graph = run.graph();
+  const int64_t size = std::max<int64_t>(256, (1 << 17) / graph.size());
+  Sample result{
+      run.warnings, run.data.slice(0, 0).select(graph.names()).variables, (rows + size - 1) / size, {}};
+  Interventions held;
+  for (const auto& [name, value] : options.held) {
+    const int64_t node = graph.index(name);
+    held[node] = result.variables[node].parse(value);
+    warn_if_outside(run.data, graph.name(node), held[node], result.warnings);
+  }
+  result.block = [=, flows = session.flows, seed = session.seed("sample"),
+                  device = run.device()](int64_t index) {
+    const SerialKernels serial;
+    const int64_t start = index * size;
+    return sample_rows(flows, std::min(size, rows - start), seed.child(start), device, held);
+  };
+  return result;
+}
+
+}  // namespace icc
