@@ -6,9 +6,18 @@
 namespace icc::test {
 namespace {
 
+std::set<std::string> without_errors(const Names& warnings) {
+  std::set<std::string> openings;
+  for (const auto& warning : warnings)
+    openings.insert(warning.substr(0, warning.find(" at a standard error")));
+  return openings;
+}
+
 /// Processors round differently, and a last bit can move a generated value to its neighbour.
 void expect_same(const Json& now, const Json& then, const std::string& where) {
-  if (then.is_structured()) {
+  if (where.ends_with("/warnings")) {
+    EXPECT_EQ(without_errors(now), without_errors(then)) << where;
+  } else if (then.is_structured()) {
     if (then.is_array()) {
       ASSERT_EQ(now.size(), then.size()) << where;
     }
@@ -20,8 +29,6 @@ void expect_same(const Json& now, const Json& then, const std::string& where) {
     }
   } else if (then.is_number_float()) {
     EXPECT_NEAR(now.get<double>(), then.get<double>(), 2e-4 * (1 + std::abs(then.get<double>()))) << where;
-  } else if (then.is_string() && then.get<std::string>().find("standard error of") != std::string::npos) {
-    EXPECT_THAT(now.get<std::string>(), HasSubstr("used up their budget")) << where;
   } else {
     EXPECT_EQ(now, then) << where;
   }
