@@ -6,7 +6,7 @@
 #include "services/parameter.hpp"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming)
 }
 
 namespace icc {

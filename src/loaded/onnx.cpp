@@ -136,8 +136,8 @@ class OnnxModel final : public LoadedModel {
       open_session(path_, std::move(options));
       open_session(copy, {});  // It does not notice every failed write.
     } catch (const Ort::Exception&) {
-      write_file(copy.string() + ".more",
-                 std::string(1U << 16U, ' '));  // This throws with the cause, if any.
+      std::ofstream more(copy, std::ios::app);  // Only the system can say why.
+      if (!(more << std::string(1U << 16U, ' ')).flush()) fail_to_write(copy);
       throw;
     }
     return copy.filename();

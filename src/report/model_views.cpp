@@ -100,8 +100,8 @@ Sheets view(const Fit& fit) {
   return {columns, predictor, flow_sheet(fit.diagnosis.flow.distances, false)};
 }
 
-Sheets view(const Check& check) {
-  const auto& [predictor, flow, graph] = check.diagnosis;
+Sheets view(const Diagnosis& diagnosis) {
+  const auto& [predictor, flow, graph] = diagnosis;
   return {predictor_sheet(predictor), flow_sheet(flow.distances, true), moment_sheet(flow.prediction),
           graph_sheet(graph)};
 }

@@ -1,37 +1,22 @@
 #include "icc/report/save.hpp"
 
 #include "icc/core/error.hpp"
-#include "run/manifest.hpp"
 #include "run/results.hpp"
 #include "run/run_directory.hpp"
 #include "services/result_keys.hpp"
 
 namespace icc {
-namespace {
-
-/// Every name that a result may have at the top of a run.
-Names result_files() {
-  return split(
-      "train.json history.csv wasserstein.csv explain.json explain.csv faithfulness.csv explain-rows.json "
-      "explain-rows.csv "
-      "check.json check.csv effects.json effects.csv compare.json compare.csv compare-curves.csv "
-      "compare-rows.csv report.html figures/shares.svg figures/graph.svg figures/effects.svg "
-      "figures/columns.svg figures/components.svg figures/attributions.svg figures/faithfulness.svg",
-      ' ');
-}
-
-}  // namespace
 
 void save_run(Fit& fit, const Path& folder, bool force) {
-  fit.run.id =
-      write_run(fit.run, folder, force, render_files(fit), is_run(folder) ? result_files() : Names{});
+  fit.run.id = write_run(fit.run, folder, force, render_files(fit));
 }
 
 Placement save_result(const Result& result, const Path& folder, Precedence precedence) {
   const auto save = [&]<typename Kind>(const Kind& analysis) -> Placement {
     if constexpr (requires { kind_of(Of<Kind>{}); }) {
-      return add_result(folder, {analysis.about.run, kind_of(Of<Kind>{}), render_files(result),
-                                 precedence == Precedence::latest});
+      const Files files = render_files(result);
+      ResultWriter writer(folder, analysis.about.run);
+      return {writer.add(kind_of(Of<Kind>{}), files, precedence == Precedence::latest), writer.commit()};
     } else {
       throw std::invalid_argument("only an analysis of a run can be saved as its result");
     }
@@ -40,19 +25,22 @@ Placement save_result(const Result& result, const Path& folder, Precedence prece
 }
 
 Placement save_report(Review& review, const Path& folder) {
-  Names set_aside;
-  const auto place = [&](auto& result) {
-    About& about = result.about;
-    const Placement placement = about.saved_in.empty() ? save_result(result, folder)
-                                                       : restore_result(folder, about.run, about.saved_in);
-    about.saved_in = placement.result;
-    std::ranges::copy(placement.set_aside, std::back_inserter(set_aside));
+  Review saved = review;
+  ResultWriter writer(folder, review.about.run);
+  const auto place = [&]<typename Kind>(Kind& result) {
+    if (result.about.saved_in.empty()) {
+      result.about.saved_in = writer.add(kind_of(Of<Kind>{}), render_files(result));
+    } else {
+      writer.restore(result.about.saved_in);
+    }
   };
-  place(review.explanation);
-  place(review.effects);
-  place(review.check);
-  place(review.comparison);
-  place(review);
+  place(saved.explanation);
+  place(saved.effects);
+  place(saved.check);
+  place(saved.comparison);
+  place(saved);
+  const Names set_aside = writer.commit();
+  review = saved;
   review.page = folder / "report.html";
   return {review.about.saved_in, set_aside};
 }

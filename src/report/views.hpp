@@ -10,7 +10,8 @@ Sheets view(const Fit& fit);
 Sheets view(const Explanation& explanation);
 Sheets view(const ExplainedRows& rows);
 Sheets view(const Effects& effects);
-Sheets view(const Check& check);
+Sheets view(const Diagnosis& diagnosis);
+inline Sheets view(const Check& check) { return view(check.diagnosis); }
 Sheets view(const Comparison& comparison);
 Sheets view(const Review& review);
 Sheets view(const TrialResults& results);

@@ -39,7 +39,17 @@ Json saved_check(const Path& folder, const std::string& id) {
     const Json check = Json::parse(std::ifstream(place / "check.json"), nullptr, /*allow_exceptions=*/false);
     if (check.is_object() && check.value("run", Json()) == id && !check.contains("options")) return check;
   }
-  return {};
+  return Json::object();
+}
+
+/// Nothing vouches for the check's file, so it can add a verdict or reword one, and never withdraw one.
+void add_verdicts(Warnings& warnings, const Json& check) {
+  for (const Json& text : check.value("warnings", Json())) {
+    const Warning found = coded(text.is_string() ? text.get<std::string>() : "");
+    if (code_of(found) != warning::PoorFlow::code && code_of(found) != warning::WrongGraph::code) continue;
+    std::erase_if(warnings, [&](const Warning& earlier) { return code_of(earlier) == code_of(found); });
+    warnings.push_back(found);
+  }
 }
 
 }  // namespace
@@ -51,17 +61,25 @@ Json sealed_part(const Json& manifest) {
   return sealed;
 }
 
+Names result_files() {
+  return split(
+      "history.csv wasserstein.csv explain.json explain.csv faithfulness.csv explain-rows.json "
+      "explain-rows.csv "
+      "check.json check.csv effects.json effects.csv compare.json compare.csv compare-curves.csv "
+      "compare-rows.csv report.html figures/shares.svg figures/graph.svg figures/effects.svg "
+      "figures/columns.svg figures/components.svg figures/attributions.svg figures/faithfulness.svg",
+      ' ');
+}
+
 Json upgrade_manifest(Json manifest, const Path& folder, int64_t rows) {
   manifest["split"] = {{"training", rows * 75 / 100}, {"validation", rows * 85 / 100}};
   manifest["checked_rows"] = std::min<int64_t>(300, rows - (rows * 85 / 100));
-  const Json check = saved_check(folder, run_id(manifest));
-  if (const Json::json_pointer checked("/flow/rows");
-      check.contains(checked) && check[checked] >= manifest["checked_rows"]) {
-    manifest["checked_rows"] = check[checked];
-    manifest["warnings"] = check.at("warnings");
-  }
   Warnings warnings;
   for (const std::string text : manifest["warnings"]) warnings.push_back(coded(text));
+  const Json check = saved_check(folder, run_id(manifest));
+  add_verdicts(warnings, check);
+  if (const Json::json_pointer checked("/flow/rows"); check.contains(checked) && check[checked].is_number())
+    manifest["checked_rows"] = std::max(manifest["checked_rows"], check[checked]);
   write_warnings(manifest, warnings);
 
   if (manifest["config"]["predictor"].is_string()) {
@@ -77,7 +95,7 @@ void upgrade_flow(NamedTensors& tensors, const Variables& variables) {
     const auto tensor = [&](std::string_view name) -> Tensor& {
       return tensors[std::format("node{}.{}", node, name)];
     };
-    const Tensor frequencies = tensor("frequencies");
+    const Tensor& frequencies = tensor("frequencies");
     const auto floats = frequencies.options().dtype(at::kFloat);
     const bool lacks_order = variables.at(node).lacks_order();
     tensor("heights") = (frequencies * 10).clamp_max(1).to(at::kFloat);

@@ -14,6 +14,9 @@ namespace icc::format1 {
 
 Json sealed_part(const Json& manifest);
 
+/// Its results have no records, so they are known by their names alone.
+Names result_files();
+
 /// The manifest of the run in `folder`, which has `rows` rows, with the verdicts of any check saved beside
 /// it.
 Json upgrade_manifest(Json manifest, const Path& folder, int64_t rows);

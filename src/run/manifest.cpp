@@ -1,6 +1,7 @@
 #include "run/manifest.hpp"
 
 #include <format>
+#include <set>
 
 #include "icc/core/error.hpp"
 #include "run/format1.hpp"
@@ -30,10 +31,16 @@ std::string write_manifest(const Path& folder, const Json& description) {
   Json manifest{{"kind", marker}, {"format", run_format}};
   manifest.update(description);
   std::map<std::string, std::string> hashes;
+  std::set<std::string> tables;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     // Nothing reads a CSV back, and a spreadsheet may save it anew.
-    if (file.path().extension() != ".csv") hashes[file.path().filename()] = sha256_of_file(file);
+    if (file.path().extension() == ".csv") {
+      tables.insert(file.path().filename());
+    } else {
+      hashes[file.path().filename()] = sha256_of_file(file);
+    }
   }
+  manifest["tables"] = tables;
   manifest["files"] = hashes;
   manifest["seal"] = seal(manifest);
   write_file(folder / manifest_name, to_text(manifest));

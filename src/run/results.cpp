@@ -52,67 +52,64 @@ Json record_of(const std::string& run, const Files& files) {
   return {{"run", run}, {"files", hashes}};
 }
 
-/// The files at the top of the run that `incoming` would replace, and of which no result holds a copy.
-Files strangers(const Path& folder, const Files& incoming, const std::vector<Entry>& saved) {
-  Files found;
-  for (const auto& name : names_of(incoming)) {
-    if (!is_regular_file(folder / name)) continue;
-    const Json hash = sha256_of_file(folder / name);
-    const auto holds_it = [&](const Entry& entry) { return entry.hashes().value(name, Json()) == hash; };
-    if (std::ranges::none_of(saved, holds_it)) found[name] = bytes_of(folder / name);
-  }
-  return found;
-}
-
-/// `result` is its folder, if it has one already.
-Placement place(const Path& folder, const NewResult& incoming, const std::string& result) {
-  const FolderLock lock(folder, FolderLock::Access::change);
-  if (!is_run(folder) || run_id(read_manifest(folder)) != incoming.run)
-    throw std::runtime_error(
-        std::format("the result is not saved: {} no longer holds the run that it is about", folder.string()));
-
-  std::vector<Entry> saved = entries(folder);
-  Files files;
-  const auto add = [&](std::string_view kind, const Files& own) {
-    saved.push_back(
-        {saved.empty() ? 1 : saved.back().number + 1, std::string(kind), record_of(incoming.run, own)});
-    const Path place = saved.back().folder();
-    for (const auto& [name, content] : own) files[place / name] = content;
-    files[place / record_name] = to_text(saved.back().record);
-    return place;
-  };
-  const Names names = names_of(incoming.files);
-  const bool on_top = incoming.displaces ||
-                      std::ranges::none_of(names, [&](const auto& name) { return exists(folder / name); });
-  Placement placement{result, {}};
-  if (const Files in_the_way = strangers(folder, incoming.files, saved); on_top && !in_the_way.empty()) {
-    const Path place = add(set_aside_kind, in_the_way);
-    for (const auto& name : names_of(in_the_way)) placement.set_aside.push_back(folder / place / name);
-  }
-  if (result.empty()) placement.result = add(incoming.kind, incoming.files);
-  const auto fill = [&](const Path& draft) {
-    if (on_top) write_files(draft, incoming.files);
-    write_files(draft, files);
-  };
-  lock.commit(fill, on_top ? names : Names{});
-  return placement;
+bool is_true_copy(const Path& folder, const std::string& name, const std::vector<Entry>& saved) {
+  const Json hash = sha256_of_file(folder / name);
+  return std::ranges::any_of(saved,
+                             [&](const Entry& entry) { return entry.hashes().value(name, Json()) == hash; });
 }
 
 }  // namespace
 
-Placement add_result(const Path& folder, const NewResult& result) { return place(folder, result, {}); }
+ResultWriter::ResultWriter(Path folder, std::string run)
+    : lock_(folder, FolderLock::Access::change), folder_(std::move(folder)), run_(std::move(run)) {
+  if (!is_run(folder_) || run_id(read_manifest(folder_)) != run_)
+    throw std::runtime_error(std::format(
+        "the result is not saved: {} no longer holds the run that it is about", folder_.string()));
+  if (const auto saved = entries(folder_); !saved.empty()) last_number_ = saved.back().number;
+}
 
-Placement restore_result(const Path& folder, const std::string& run, const std::string& result) {
-  return place(folder, {run, {}, read_result(folder, result)}, result);
+std::string ResultWriter::keep(std::string_view kind, const Files& files) {
+  const Path place = Entry{++last_number_, std::string(kind), {}}.folder();
+  for (const auto& [name, content] : files) kept_[place / name] = content;
+  kept_[place / record_name] = to_text(record_of(run_, files));
+  return place;
+}
+
+std::string ResultWriter::add(std::string_view kind, const Files& files, bool displaces) {
+  if (displaces ||
+      std::ranges::none_of(names_of(files), [&](const auto& name) { return exists(folder_ / name); }))
+    on_top_.insert(files.begin(), files.end());
+  return keep(kind, files);
+}
+
+void ResultWriter::restore(const std::string& result) { on_top_.merge(read_result(folder_, result)); }
+
+Names ResultWriter::commit() {
+  Files in_the_way;
+  for (const auto saved = entries(folder_); const auto& name : names_of(on_top_)) {
+    if (is_regular_file(folder_ / name) && !is_true_copy(folder_, name, saved))
+      in_the_way[name] = bytes_of(folder_ / name);
+  }
+  Names set_aside = names_of(in_the_way);
+  if (!in_the_way.empty()) {
+    for (const Path place = folder_ / keep(set_aside_kind, in_the_way); auto& name : set_aside)
+      name = place / name;
+  }
+  const auto fill = [&](const Path& draft) {
+    write_files(draft, on_top_);
+    write_files(draft, kept_);
+  };
+  lock_.commit(fill, names_of(on_top_));
+  return set_aside;
 }
 
 Names saved_results(const Path& folder, std::string_view kind, const std::string& run) {
   Names found;
   for (const auto all = entries(folder); const Entry& entry : all | std::views::reverse) {
     // One whose record is damaged is listed, so that reading it says so.
-    if (entry.kind == kind && exists(folder / entry.folder() / record_name) &&
-        (!entry.is_sound() || entry.record["run"] == run))
-      found.push_back(entry.folder());
+    const bool is_ours = entry.is_sound() ? entry.record["run"] == run
+                                          : exists(folder / entry.folder() / (entry.kind + ".json"));
+    if (entry.kind == kind && is_ours) found.push_back(entry.folder());
   }
   return found;
 }
@@ -136,12 +133,17 @@ Files read_result(const Path& folder, const std::string& result) {
 
 Names files_of_results(const Path& folder) {
   Names names;
-  for (const Entry& entry : entries(folder)) {
+  std::set<std::string> on_top;
+  const auto saved = entries(folder);
+  for (const Entry& entry : saved) {
     if (!entry.is_sound()) continue;
     for (const auto& [name, hash] : entry.record["files"].items())
-      names.push_back(Path(entry.folder()) / name);
+      names.push_back(Path(entry.folder()) / *on_top.insert(name).first);
     names.push_back(Path(entry.folder()) / record_name);
   }
+  std::ranges::copy_if(on_top, std::back_inserter(names), [&](const std::string& name) {
+    return is_regular_file(folder / name) && is_true_copy(folder, name, saved);
+  });
   return names;
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "icc/run/run.hpp"
+#include "icc/core/text.hpp"
 #include "run/transaction.hpp"
 
 /// The results saved in a run. Each stays for good in a folder of its own, such as results/0003-effects, with
@@ -12,18 +12,30 @@ namespace icc {
 /// The kind under which files are kept that were in a result's way, and are no copy of any saved one.
 constexpr std::string_view set_aside_kind = "earlier";
 
-struct NewResult {
-  std::string run;  ///< The id of the run that it is about.
-  std::string kind;
-  Files files;
-  bool displaces = true;  ///< Whether it takes the place of the latest result of its kind.
+/// Saves any number of results as one change. It holds the run's lock.
+class ResultWriter {
+ public:
+  /// Throws std::runtime_error unless the folder still holds the run with that id.
+  ResultWriter(Path folder, std::string run);
+
+  /// Returns its folder. If it `displaces` the latest result of its kind, or there is none, it goes on top
+  /// too.
+  std::string add(std::string_view kind, const Files& files, bool displaces = true);
+  /// Makes a saved result the latest again.
+  void restore(const std::string& result);
+  /// Returns where the files have gone that were in the way.
+  Names commit();
+
+ private:
+  std::string keep(std::string_view kind, const Files& files);
+
+  FolderLock lock_;
+  Path folder_;
+  std::string run_;
+  int64_t last_number_ = 0;
+  Files on_top_;
+  Files kept_;
 };
-
-/// Throws std::runtime_error if the folder holds another run by now.
-Placement add_result(const Path& folder, const NewResult& result);
-
-/// Makes a saved result the latest again.
-Placement restore_result(const Path& folder, const std::string& run, const std::string& result);
 
 /// The folders of a run's results of one kind, latest first.
 Names saved_results(const Path& folder, std::string_view kind, const std::string& run);
@@ -31,7 +43,7 @@ Names saved_results(const Path& folder, std::string_view kind, const std::string
 /// Throws InputError unless all the result's files are as they were saved.
 Files read_result(const Path& folder, const std::string& result);
 
-/// Every file that the records list, and the records.
+/// Every file that the records list, the records, and the true copies at the top of the run.
 Names files_of_results(const Path& folder);
 
 }  // namespace icc

@@ -68,16 +68,19 @@ Json write_parts(const Run& run, const Path& folder) {
   return description;
 }
 
-/// What icc wrote of the run in `folder`, which may be damaged. A model counts only if the manifest lists it.
+/// What icc wrote of the run in `folder`, if there is one. It may be damaged.
 Names own_files(const Path& folder) {
+  if (!is_run(folder)) return {};
   Names names = files_of_results(folder);
-  names.insert(names.begin(),
-               {std::string(manifest_name), "data.safetensors", "flow.safetensors", std::string(mlp_file)});
+  names.insert(names.begin(), {std::string(manifest_name), "data.safetensors", "flow.safetensors"});
   const Json manifest =
       Json::parse(std::ifstream(folder / manifest_name), nullptr, /*allow_exceptions=*/false);
-  if (const Json files = manifest.is_object() ? manifest.value("files", Json()) : Json(); files.is_object()) {
-    for (const auto& [name, hash] : files.items()) names.push_back(name);
-  }
+  if (!manifest.is_object()) return names;
+  for (const Json files = manifest.value("files", Json()); const auto& [name, hash] : files.items())
+    names.push_back(name);
+  for (const Json& name : manifest.value("tables", Json())) names.push_back(name);
+  if (manifest.value("format", Json()) == 1)
+    std::ranges::copy(format1::result_files(), std::back_inserter(names));
   return names;
 }
 
@@ -103,17 +106,17 @@ void require_vacancy(const Path& folder, bool force) {
   require_writable(folder);
 }
 
-std::string write_run(const Run& run, const Path& folder, bool force, const Files& extras, Names outdated) {
+std::string write_run(const Run& run, const Path& folder, bool force, const Files& extras) {
   make_folder(folder);
   const FolderLock lock(folder, FolderLock::Access::change);
   require_room(folder, force);
-  std::ranges::copy(own_files(folder), std::back_inserter(outdated));
+
   std::string id;
   const auto fill = [&](const Path& draft) {
     write_files(draft, extras);
     id = write_manifest(draft, write_parts(run, draft));
   };
-  lock.commit(fill, outdated);
+  lock.commit(fill, own_files(folder));
   return id;
 }
 

@@ -5,8 +5,8 @@
 namespace icc {
 
 /// Saves the run whole or not at all, with the `extras`, and returns its id. An earlier run goes, with its
-/// saved results and the files named in `outdated`. The user's own files stay.
-std::string write_run(const Run& run, const Path& folder, bool force, const Files& extras, Names outdated);
+/// saved results. The user's own files stay.
+std::string write_run(const Run& run, const Path& folder, bool force, const Files& extras);
 
 /// Throws InputError unless `folder` holds a whole run of a released format. The caller holds its lock.
 Run read_run(const Path& folder, at::Device device);

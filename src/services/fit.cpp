@@ -29,7 +29,7 @@ std::string config_of(Problem problem, FitOptions options, const Names& inputs) 
   return to_text(config);
 }
 
-std::map<std::string, std::string> hashes_of(Problem problem, const Predictor* model) {
+std::map<std::string, std::string> hashes_of(const Problem& problem, const Predictor* model) {
   std::map<std::string, std::string> hashes;
   const auto add = [&](const std::string& name, const auto& source) {
     if (is_given(source) && source.index() == 0) hashes[name] = sha256_of_file(std::get<Path>(source));

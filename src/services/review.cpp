@@ -18,6 +18,17 @@ bool has_same_shares(const Comparison& comparison, const Explanation& explanatio
                             &Rating::ranking);
 }
 
+Names rare_classes(const Run& run, const Names& classes) {
+  if (classes.size() < 2 || !run.has_target()) return {};
+  const Veil veil(
+      run.outcome.class_indices(run.data.variable(run.outcome.name), run.data.column(run.outcome.name)));
+  Names rare;
+  for (double index = 0; const auto& name : classes) {
+    if (!veil.is_common(index++)) rare.push_back(name);
+  }
+  return rare;
+}
+
 std::vector<Move> veiled_moves(const std::vector<Move>& moves, const Dataset& data) {
   std::vector<Move> shown;
   std::optional<Veil> veil;
@@ -32,10 +43,12 @@ std::vector<Move> veiled_moves(const std::vector<Move>& moves, const Dataset& da
     move.rounded = !is_common(move.from) || !is_common(move.to);
     if (move.rounded && variable.is_category()) continue;
     if (move.rounded) {
+      if (veil->stands_out(std::get<double>(move.from)) || veil->stands_out(std::get<double>(move.to)))
+        continue;
       const double width = std::abs(std::get<double>(move.to) - std::get<double>(move.from));
       for (Value* end : {&move.from, &move.to}) *end = veil->rounded(std::get<double>(*end), width);
     }
-    shown.push_back(move);
+    if (move.from != move.to) shown.push_back(move);
   }
   return shown;
 }
@@ -99,6 +112,12 @@ Review review(const Run& run, const Focus& focus, const Context& context, const 
   for (const About* part : {&result.explanation.about, &result.effects.about, &result.comparison.about})
     adopt_warnings(result.about, *part);
   result.shown_moves = veiled_moves(result.effects.moves, run.data);
+  result.shown_diagnosis = result.check.diagnosis;
+  for (const auto& rare : rare_classes(run, session.output.classes())) {
+    std::erase_if(result.shown_moves, [&](const Move& move) { return move.class_name == rare; });
+    std::erase_if(result.shown_diagnosis.flow.prediction,
+                  [&](const OutputMoments& it) { return it.output == rare; });
+  }
   draw_distributions(result, session);
   result.graph = run.graph();
   result.config = run.config;

@@ -22,6 +22,10 @@ std::vector<double> Veil::common_values() const {
   return values;
 }
 
+bool Veil::stands_out(double value) const {
+  return value < sorted_[Review::crowd - 1] || value > sorted_[sorted_.size() - Review::crowd];
+}
+
 double Veil::rounded(double value, double width) const {
   if (is_common(value)) return value;
   for (double power = std::floor(std::log10(width)) - 1;; ++power) {

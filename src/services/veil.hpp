@@ -14,6 +14,8 @@ class Veil {
   /// The common values, commonest first.
   [[nodiscard]] std::vector<double> common_values() const;
 
+  /// Whether it is rare, and has too few rows beyond it to hide among.
+  [[nodiscard]] bool stands_out(double value) const;
   /// A common value as it is. Any other keeps two digits of `width`, or fewer if those spell a rare value.
   [[nodiscard]] double rounded(double value, double width) const;
 

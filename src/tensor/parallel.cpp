@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <exception>
 #include <thread>
 #include <vector>
@@ -25,7 +24,7 @@ int usable_cores() {
 /// whichever OpenMP and MKL LibTorch has loaded.
 template <typename Function>
 Function* loaded_function(const char* name) {
-  return std::bit_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+  return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));  // NOLINT(*-reinterpret-cast)
 }
 
 void set_openmp_threads(int threads) {

@@ -116,14 +116,16 @@ TEST_F(SavedResults, NeverReachAReportOnceEdited) {
 
   write_file(run + "/explain.json", to_text(edited));
   EXPECT_THAT(on_run({"report"}),
-              testing::FieldsAre(0, HasSubstr(finding), HasSubstr("results/0006-earlier/explain.json")));
-  EXPECT_EQ(file("results/0006-earlier/explain.json"), to_text(edited));
+              testing::FieldsAre(0, HasSubstr(finding), HasSubstr("results/0007-earlier/explain.json")));
+  EXPECT_EQ(file("results/0007-earlier/explain.json"), to_text(edited));
 
   write_file(run + "/results/0001-explain/explain.json", to_text(edited));
   EXPECT_THAT(on_run({"report"}),
               testing::FieldsAre(2, "",
                                  AllOf(HasSubstr("0001-explain is damaged: explain.json has changed"),
                                        HasSubstr("delete that folder"))));
+  std::filesystem::remove(run + "/results/0001-explain/record.json");
+  EXPECT_THAT(on_run({"report"}), testing::FieldsAre(2, "", HasSubstr("record.json cannot be read")));
   std::filesystem::remove_all(run + "/results/0001-explain");
   EXPECT_THAT(on_run({"report"}), testing::FieldsAre(0, HasSubstr(finding), HasSubstr("Estimating")));
 }

@@ -80,7 +80,8 @@ TEST(Train, ReplacesARunOnlyWithForceAndKeepsTheUsersFiles) {
   icc_json({"report", "--model", run});
   icc_json({"explain", "--model", run, "--rows", source_path("data/german.csv"), "--walks", "16"});
   expected.insert(run + "/figures");
-  for (const std::string name : {"/notes.txt", "/figures/mine.png", "/model.onnx"})
+  for (const std::string name :
+       {"/notes.txt", "/figures/mine.png", "/model.onnx", "/history.csv", "/check.csv"})
     write_file(*expected.insert(run + name).first, "mine");
   for (const std::string refusal : {"--force=no", "--force=0", "--force=False", "--force=maybe"})
     EXPECT_THAT(icc(german({"--out", run, refusal})), testing::FieldsAre(2, "", HasSubstr("--force")));

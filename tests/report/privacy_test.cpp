@@ -62,6 +62,21 @@ TEST(Privacy, NoPageOrFigureOfARandomTableShowsARareValue) {
   }
 }
 
+TEST(Privacy, APageLeavesOutALoneValueAndALoneClass) {
+  const Tensor values =
+      at::cat({normals({1, 200}, 1), at::zeros({1, 200}, at::kDouble), (uniforms({1, 200}, 2) * 2).floor()});
+  values[1][0] = 73;
+  values[2][1] = 2;
+  const Problem problem{
+      .data = Dataset{{{"a"}, {"dose"}, {"y", Kind::unordered, {"p", "q", "person"}}}, values},
+      .graph = GraphFile{{"a", "dose"}},
+      .target = "y"};
+  const Review shown = review(fit(problem, {.network = {.hidden = {4}}}).run);
+  EXPECT_THAT(render_text(shown.effects), AllOf(HasSubstr("dose: 0 → 73"), HasSubstr("person")));
+  EXPECT_THAT(render_page(shown),
+              AllOf(HasSubstr("a: about"), Not(HasSubstr("dose:")), Not(HasSubstr("person"))));
+}
+
 TEST(Veil, RoundsUntilNoRareValueIsSpelt) {
   const Veil ages(column({18, 27, 27, 30, 30, 30, 30, 30, 43, 61}).flatten());
   EXPECT_EQ(ages.rounded(30, 16), 30);

@@ -60,7 +60,7 @@ TEST_P(Format1, GivesTheResultsThatItsReleaseGave) {
 TEST_P(Format1, KeepsItsOwnResultsBesideNewOnesUntilItIsReplaced) {
   const Json warnings = icc_json({"report", "--model", run})["warnings"];
   EXPECT_EQ(warnings, json_file(saved + "/check.json")["warnings"]);
-  EXPECT_EQ(contents(run + "/results/0001-earlier/explain.json"), contents(saved + "/explain.json"));
+  EXPECT_EQ(contents(run + "/results/0006-earlier/explain.json"), contents(saved + "/explain.json"));
   EXPECT_THAT(contents(run + "/report.html"), AllOf(Not(HasSubstr("987654")), Not(HasSubstr("7.03318"))));
   EXPECT_EQ(contents(run + "/report.html").find("hidden") != std::string::npos, GetParam() == "network");
 
@@ -69,6 +69,19 @@ TEST_P(Format1, KeepsItsOwnResultsBesideNewOnesUntilItIsReplaced) {
   };
   icc_json({"train", "--config", source_path("configs/german.json"), "--out", run, "--force"});
   EXPECT_EQ(count(run), count(train_shipped("german")));
+}
+
+TEST_P(Format1, TakesNothingButVerdictsFromItsUncheckedResults) {
+  const Json sealed = json_file(run + "/manifest.json")["warnings"];
+  Json check = json_file(run + "/check.json");
+  for (const Json& edit :
+       {Json(Names{"edited"}), Json::array(), Json(5), Json(Names{"the flow fits poorly: age"})}) {
+    check["warnings"] = edit;
+    write_file(run + "/check.json", to_text(check));
+    Json expected = sealed;
+    if (edit.dump().find("poorly") != std::string::npos) expected.push_back(edit[0]);
+    EXPECT_EQ(icc_json({"sample", "--model", run, "-n", "1"})["warnings"], expected);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Run, Format1, testing::Values("network", "onnx", "torchscript"),

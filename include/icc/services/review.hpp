@@ -35,7 +35,8 @@ struct Review {
   Check check;
   Comparison comparison;
 
-  std::vector<Move> shown_moves;  ///< The effects' moves, rounded, and less those of rare levels.
+  std::vector<Move> shown_moves;  ///< The effects' moves, rounded, and less those of rare levels or classes.
+  Diagnosis shown_diagnosis;      ///< The check's, less those classes.
   std::vector<ColumnFit> columns;
   Densities components;
   Dag graph;

@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 
-#include <bit>
 #include <csignal>
 #include <cstdlib>
 #include <string>
@@ -14,7 +13,8 @@ template <typename... Arguments>
 int step(const char* name, Arguments... arguments) {
   static int steps = 0;
   if (++steps == std::stoi(std::getenv("ICC_STEP"))) std::raise(std::stoi(std::getenv("ICC_SIGNAL")));
-  return std::bit_cast<int (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
+  // NOLINTNEXTLINE(*-reinterpret-cast)
+  return reinterpret_cast<int (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
 }
 
 }  // namespace
