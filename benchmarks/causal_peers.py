@@ -1,6 +1,8 @@
 """icc beside DoWhy's estimator, and beside the thesis's training recipe in PyTorch and zuko."""
 
 import copy
+import json
+import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,25 +14,21 @@ import torch
 import zuko
 from dowhy import gcm
 from tables import Case, random_model, shipped
-from timing import icc, print_row, shares, timed
+from timing import ICC, icc, print_row, shares, timed
 
 # By enumeration, for P(dysp | bronc, either).
 ASIA_SHARES = {"asia": 0.0003, "tub": 0.0129, "smoke": 0.2167, "lung": 0.0427, "bronc": 0.7274}
 
 
-def dowhy_shares(case: Case, table: pd.DataFrame, prediction: pd.Series) -> tuple[float, dict[str, float]]:
+def dowhy_shares(graph: Any, data: pd.DataFrame) -> tuple[float, dict[str, float]]:
     """DoWhy's defaults on every core. It is handed the true prediction, and its fitting is not timed."""
-    inputs = table.drop(columns=case.target)
-    graph = nx.DiGraph([edge for edge in case.edges() if case.target not in edge])
-    graph.add_edges_from((name, "prediction") for name in inputs)
     model = gcm.StructuralCausalModel(graph)
-    data = inputs.assign(prediction=prediction).iloc[: len(table) * 85 // 100]
     gcm.config.disable_progress_bars()
     gcm.util.general.set_random_seed(0)
     gcm.auto.assign_causal_mechanisms(model, data)
     gcm.fit(model, data)
     seconds, variances = timed(lambda: gcm.intrinsic_causal_influence(model, "prediction"))
-    return seconds, {name: variances[name] / sum(variances.values()) for name in inputs}
+    return seconds, {name: variances[name] / sum(variances.values()) for name in variances}
 
 
 def against_dowhy(folder: Path) -> None:
@@ -49,12 +47,37 @@ def against_dowhy(folder: Path) -> None:
             prediction = 0.1 + 0.7 * bronc + 0.6 * either - 0.5 * (bronc & either)
         icc("train", *case.arguments(), "--out", folder / "run", "--force")
         ours = icc("explain", "--model", folder / "run", "--aggregate", "shapley", repeats=3)
-        seconds, theirs = dowhy_shares(case, table, prediction)
+        inputs = table.drop(columns=case.target)
+        graph = nx.DiGraph([edge for edge in case.edges() if case.target not in edge])
+        graph.add_edges_from((name, "prediction") for name in inputs)
+        seconds, theirs = dowhy_shares(
+            graph, inputs.assign(prediction=prediction).iloc[: len(table) * 85 // 100]
+        )
+        del theirs["prediction"]
         truth = case.truth or ASIA_SHARES
         errors = [
             max(abs(found[name] - truth.get(name, 0)) for name in found) for found in (shares(ours), theirs)
         ]
         print_row(case.name, ours.seconds, seconds, seconds / ours.seconds, *errors)
+
+
+def on_random_models(folder: Path, first: int, count: int) -> None:
+    """DoWhy on the rows that icc's flow learnt from. Neither has to learn the predictor."""
+    subprocess.run(
+        [ICC.with_name("bench_random_models"), "10000", str(first), str(count), folder], check=True
+    )
+    print_row("seed", "DoWhy s", "icc's worst error", "DoWhy's")
+    errors = []
+    for seed in range(first, first + count):
+        case = json.loads((folder / f"{seed}.json").read_text())
+        graph = nx.DiGraph(case["edges"])
+        graph = graph.subgraph(nx.ancestors(graph, "prediction") | {"prediction"}).copy()
+        seconds, theirs = dowhy_shares(graph, pd.read_csv(folder / f"{seed}.csv", skipinitialspace=True))
+        errors.append(
+            (case["error"], max(abs(theirs.get(name, 0) - share) for name, share in case["shares"].items()))
+        )
+        print_row(seed, seconds, *errors[-1])
+    print_row("mean", "", *np.mean(errors, axis=0))
 
 
 def fit(network: Any, loss: Callable[[Any], Any], training: Any, validation: Any) -> None:

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from baseline_peers import against_libraries, against_pot
-from causal_peers import against_dowhy, against_zuko
+from causal_peers import against_dowhy, against_zuko, on_random_models
 from commands import many_rows, many_variables, onnx_forest, small_tables
 
 
 def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
         "dowhy": against_dowhy,
+        "random": lambda folder: on_random_models(folder, 1000, arguments.models),
         "zuko": against_zuko,
         "baselines": against_libraries,
         "pot": against_pot,
@@ -24,6 +25,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--public-data", type=Path, help="a folder of public tables and networks")
+    parser.add_argument("--models", type=int, default=10, help="how many random models to give DoWhy")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.parts or parts:

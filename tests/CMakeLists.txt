@@ -1,4 +1,4 @@
-add_library(icc_exact STATIC models/cases.cpp models/exact_model.cpp)
+add_library(icc_exact STATIC models/cases.cpp models/exact_model.cpp models/random_model.cpp)
 target_include_directories(icc_exact PUBLIC .)
 target_link_libraries(icc_exact PUBLIC icc_algorithms)
 target_precompile_headers(icc_exact REUSE_FROM icc_algorithms)
@@ -12,7 +12,7 @@ target_precompile_headers(icc_tests PRIVATE <ATen/ATen.h> <format> <gmock/gmock.
 gtest_discover_tests(icc_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 if(ICC_PROGRAM)
-  icc_glob(sources support tensor graph table training flow predictor loaded attribution effects baselines
+  icc_glob(sources support tensor graph table training structure flow predictor loaded attribution effects baselines
            diagnostics run services report cli)
   target_sources(icc_tests PRIVATE ${sources})
   target_link_libraries(icc_tests PRIVATE icc_cli Arrow::arrow_shared)

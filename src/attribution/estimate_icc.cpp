@@ -61,9 +61,14 @@ const Share& IccResult::operator[](std::string_view name) const {
 
 IccResult estimate_icc(const Predictor& predictor, const Ensemble& models, const IccOptions& options,
                        const Context& context) {
+  return estimate_icc(std::vector(models.size(), &predictor), models, options, context);
+}
+
+IccResult estimate_icc(const std::vector<const Predictor*>& predictors, const Ensemble& models,
+                       const IccOptions& options, const Context& context) {
   const SerialKernels serial;
   const Dag& graph = models.front()->graph();
-  const Players players(*models.front(), predictor);
+  const Players players(*models.front(), *predictors.front());
   const int64_t budget = options.budget.value_or(9'000'000 + (100'000 * players.size()));
   const int64_t per_walk = scramble_count(std::ssize(models)) * (players.size() + 1);
   int64_t walks = walks_per_batch(players, context.device);
@@ -75,7 +80,7 @@ IccResult estimate_icc(const Predictor& predictor, const Ensemble& models, const
     auto& maker = makers[draw.lane];
     if (!maker) maker.emplace(players, options.aggregate, options.seed.child("orders").child(draw.lane));
     const Walks batch = (*maker)(draw.points);
-    const Tensor y = predict_along(batch, players, *models[draw.model], predictor);
+    const Tensor y = predict_along(batch, players, *models[draw.model], *predictors.at(draw.model));
     return steps_to_players(jansen_increments(y, options.aggregate), batch).mean(1);
   };
   const Tensor reported = membership(graph, players, options.groups);
@@ -85,6 +90,7 @@ IccResult estimate_icc(const Predictor& predictor, const Ensemble& models, const
   };
   const Tally tally =
       replicate({.models = std::ssize(models),
+                 .widening = models.front()->widening(),
                  .dimensions = players.walk_dimensions(),
                  .batch_size = walks,
                  .seed = [&](int64_t scramble) { return options.seed.child("points").child(scramble); },

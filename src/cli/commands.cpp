@@ -17,13 +17,20 @@ std::string account_of(const Convergence& convergence) {
                                                            : "at the limit on steps");
 }
 
+std::string account_of(const MechanismSummary& summary, const Names& parents) {
+  Names parts{name_of(summary.law) + (parents.empty() ? "" : " given " + join(parents))};
+  if (summary.refits > 0) {
+    parts.push_back(std::format("refits {}, for waves {}, thresholds {}, look-up tables {}", summary.refits,
+                                summary.waves, summary.thresholds, summary.tables));
+  }
+  parts.push_back(account_of(summary.convergence));
+  return std::format("{}: {}", summary.variable, join(parts, "; "));
+}
+
 void log_training(const Fit& fit, const Console& console) {
   const Dag& graph = fit.run.graph();
-  for (const auto& [variable, law, convergence] : fit.run.flow.summaries) {
-    const Names parents = graph.names(graph.parents(graph.index(variable)));
-    console.detail(std::format("{}: {}{}; {}", variable, name_of(law),
-                               parents.empty() ? "" : " given " + join(parents), account_of(convergence)));
-  }
+  for (const MechanismSummary& summary : fit.run.flow.summaries)
+    console.detail(account_of(summary, graph.names(graph.parents(graph.index(summary.variable)))));
   if (fit.network) console.detail("the MLP: " + account_of(*fit.network));
 }
 

@@ -70,6 +70,24 @@ struct Wording {
                        first_few(links));
   }
 
+  std::string operator()(const Unlearnt& it) const {
+    Names parts;
+    for (const auto& [variable, fraction] : it.variables)
+      parts.push_back(std::format("'{}' (at least {}% of its variance)", variable, fixed(100 * fraction, 1)));
+    return std::format(
+        "the flow could not learn all that the parents explain of {}; the intervals are wider to cover it",
+        first_few(parts));
+  }
+
+  std::string operator()(const PredictionMisfit& it) const {
+    return std::format(
+        "{} has mean {} and variance {} on generated rows, but {} and {} on real ones; the intervals are "
+        "wider to "
+        "cover it, and the usual cause is a missing edge",
+        shows_cells ? it.output : "the prediction", significant(it.generated_mean),
+        significant(it.generated_variance), significant(it.real_mean), significant(it.real_variance));
+  }
+
   std::string operator()(const BudgetSpent& it) const {
     return std::format(
         "the {} shares used up their budget at a standard error of {:.3g}, above the tolerance "
@@ -85,11 +103,9 @@ struct Wording {
   }
 
   std::string operator()(const OutsideRange& it) const {
-    return std::format(
-        "{} = {} is outside the data's range{}: the models extrapolate there, and its effects "
-        "stay within their own ranges",
-        it.variable, exactly(it.value),
-        shows_cells ? std::format(", {} to {}", exactly(it.low), exactly(it.high)) : "");
+    return std::format("{} = {} is outside the data's range{}: the models extrapolate there", it.variable,
+                       exactly(it.value),
+                       shows_cells ? std::format(", {} to {}", exactly(it.low), exactly(it.high)) : "");
   }
 
   std::string operator()(const ImpossibleRows& it) const {

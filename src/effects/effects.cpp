@@ -48,6 +48,7 @@ EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& mod
     return block_effects(predictor, *models[draw.model], contrasts, draw.points).flatten();
   };
   const Tally tally = replicate({.models = std::ssize(models),
+                                 .widening = models.front()->widening(),
                                  .dimensions = total_noise_width(*models.front()),
                                  .batch_size = batch_size,
                                  .seed = [&](int64_t scramble) { return seed.child(scramble); },

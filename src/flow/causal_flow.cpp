@@ -9,20 +9,39 @@ namespace {
 
 std::string prefix(int64_t node) { return std::format("node{}.", node); }
 
+/// Calls `value` on some rows at a time, as those of an ensemble of one.
+Tensor by_pieces(const Tensor& parents, const Tensor& noise, const auto& value) {
+  return in_pieces(at::cat({parents, noise}), 2048, [&](const Tensor& part) {
+    const auto both = part.split_with_sizes({parents.size(0), noise.size(0)});
+    return value(both[0].unsqueeze(1), both[1].unsqueeze(0)).squeeze(0);
+  });
+}
+
 class FlowMember final : public StructuralModel {
  public:
-  FlowMember(const CausalFlow& flow, int64_t index) : graph_(flow.graph) {
+  FlowMember(const CausalFlow& flow, int64_t index) : graph_(flow.graph), widening_(flow.widening) {
     for (const auto& mechanism : flow.mechanisms) mechanisms_.push_back(mechanism->member(index));
   }
 
   [[nodiscard]] const Dag& graph() const override { return graph_; }
+  [[nodiscard]] double widening() const override { return widening_; }
   [[nodiscard]] int64_t noise_width(int64_t node) const override { return mechanisms_[node].noise_width(); }
 
   [[nodiscard]] Tensor noise_to_value(int64_t node, const Tensor& parents,
                                       const Tensor& noise) const override {
-    return in_pieces(at::cat({parents, noise}), 2048, [&](const Tensor& part) {
-      const auto both = part.split_with_sizes({parents.size(0), noise.size(0)});
-      return mechanisms_[node].noise_to_value(both[0].unsqueeze(1), both[1].unsqueeze(0)).squeeze(0);
+    return by_pieces(parents, noise, [&](const Tensor& given, const Tensor& own) {
+      return mechanisms_[node].noise_to_value(given, own);
+    });
+  }
+
+  [[nodiscard]] Tensor intervened_value(int64_t node, const Tensor& parents, const Tensor& noise,
+                                        const Interventions& held) const override {
+    Nodes positions;
+    for (int64_t i = 0; i < parents.size(0); ++i) {
+      if (held.contains(graph_.parents(node)[i])) positions.push_back(i);
+    }
+    return by_pieces(parents, noise, [&](const Tensor& given, const Tensor& own) {
+      return mechanisms_[node].intervened_value(given, own, positions);
     });
   }
 
@@ -35,13 +54,14 @@ class FlowMember final : public StructuralModel {
 
  private:
   Dag graph_;
+  double widening_;
   std::vector<Mechanism> mechanisms_;
 };
 
 }  // namespace
 
 CausalFlow CausalFlow::load(const Dag& graph, const Variables& variables, const NamedTensors& tensors) {
-  CausalFlow flow{graph, {}};
+  CausalFlow flow{graph, {}, {}, tensors.at("widening").item<double>()};
   std::vector<Support> supports;
   for (int64_t node = 0; node < graph.size(); ++node) {
     supports.push_back(Support::load(variables.at(node), tensors, prefix(node)));
@@ -52,7 +72,7 @@ CausalFlow CausalFlow::load(const Dag& graph, const Variables& variables, const 
 }
 
 NamedTensors CausalFlow::save() const {
-  NamedTensors tensors;
+  NamedTensors tensors{{"widening", at::scalar_tensor(widening, at::kDouble)}};
   for (int64_t node = 0; node < graph.size(); ++node) mechanisms[node]->save(tensors, prefix(node));
   return tensors;
 }

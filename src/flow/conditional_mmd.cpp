@@ -11,13 +11,18 @@ Tensor measure(const Mechanism& mechanism, const Batch& batch, Measure by_row) {
   return batch.total(std::invoke(by_row, mechanism.family(), law, batch.values[-1].to(at::kLong)));
 }
 
+double score(const Mechanism& mechanism, const Batches& batches) {
+  return batches.mean([&](const Batch& batch) { return measure(mechanism, batch, &Family::score); });
+}
+
 Convergence fit_until_plateau(const Mechanism& mechanism, const Batches& training, const Batches& judged,
-                              const FlowOptions& options, const Context& context) {
-  const auto score = [&](const Batch& batch) { return measure(mechanism, batch, &Family::score); };
+                              const FlowOptions& options, int64_t least_steps, const Context& context) {
+  Schedule schedule = flow_schedule(options, training);
+  schedule.least_steps = least_steps;
   return minimise(mechanism.parameters(),
                   {.loss = [&](int64_t step) { return measure(mechanism, training[step], &Family::loss); },
-                   .validation = [&] { return judged.mean(score); }},
-                  flow_schedule(options, training), context);
+                   .validation = [&] { return score(mechanism, judged); }},
+                  schedule, context);
 }
 
 /// How often the likeliest level is wrong, as a fraction of how often the commonest level is.
@@ -38,7 +43,7 @@ bool harden_if_determined(const Mechanism& mechanism, const Batches& sample, con
   if (relative_mistakes(mechanism, held_out) > 0.1) return false;
   std::vector<Tensor> blurred;
   for (const auto& parameter : mechanism.parameters()) blurred.push_back(parameter.clone());
-  fit_until_plateau(mechanism, sample, sample, options, context);
+  fit_until_plateau(mechanism, sample, sample, options, 0, context);
   if (relative_mistakes(mechanism, sample) < 0.002 + (1.0 / static_cast<double>(sample.rows()))) {
     mechanism.harden();
     return true;
@@ -61,16 +66,22 @@ Schedule flow_schedule(const FlowOptions& options, const Batches& batches) {
 }
 
 MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table,
-                                 const Resamples& rows, const FlowOptions& options, const Context& context) {
+                                 const Resamples& rows, const FlowOptions& options, int64_t least_steps,
+                                 const Context& context) {
   const Batches held_out(table, rows.held_out, options.batch_size);
   MechanismSummary summary = mechanism.summary(fit_until_plateau(
-      mechanism, Batches(table, rows.training, options.batch_size), held_out, options, context));
+      mechanism, Batches(table, rows.training, options.batch_size), held_out, options, least_steps, context));
   if (mechanism.has_levels() && !mechanism.has_few_parent_values() &&
       harden_if_determined(mechanism, Batches(table, rows.training.slice(1, 0, 4096), options.batch_size),
                            held_out, options, context)) {
     summary.law = MechanismSummary::Law::rule;
   }
   return summary;
+}
+
+double held_out_score(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows) {
+  const at::NoGradGuard no_grad;
+  return score(mechanism, Batches(table, rows.held_out, 256));
 }
 
 }  // namespace icc

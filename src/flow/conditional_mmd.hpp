@@ -13,6 +13,10 @@ Schedule flow_schedule(const FlowOptions& options, const Batches& batches);
 /// Trains one mechanism in place: the conditional loss splits into an independent problem for each variable.
 /// `table` holds a column [1, rows] for each parent, then one of the variable's own codes.
 MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table,
-                                 const Resamples& rows, const FlowOptions& options, const Context& context);
+                                 const Resamples& rows, const FlowOptions& options, int64_t least_steps,
+                                 const Context& context);
+
+/// Lower is better.
+double held_out_score(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows);
 
 }  // namespace icc

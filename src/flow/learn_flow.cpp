@@ -5,6 +5,7 @@
 
 #include "flow/conditional_mmd.hpp"
 #include "flow/joint_mmd.hpp"
+#include "flow/learn_mechanism.hpp"
 #include "flow/resamples.hpp"
 #include "icc/training/minimise.hpp"
 #include "tensor/parallel.hpp"
@@ -21,29 +22,20 @@ std::vector<Support> fit_supports(const Dataset& data, const Context& context) {
   return supports;
 }
 
-CausalFlow untrained_flow(const Dag& graph, const Dataset& data, const std::vector<Support>& supports,
-                          const Resamples& rows, const FlowOptions& options, Seed seed) {
-  CausalFlow flow{graph, {}};
-  for (int64_t node = 0; node < graph.size(); ++node) {
-    const Support& own = supports[node];
-    Tensor counts = rows.training.new_zeros({options.members, own.size()});
-    if (graph.parents(node).empty() || own.size() == 1) {
-      const Tensor codes = own.codes(data.values[node]);
-      for (int64_t member = 0; member < options.members; ++member)
-        counts[member].copy_(codes.take(rows.training[member]).bincount({}, own.size()));
-    }
-    flow.mechanisms.push_back(std::make_shared<Mechanism>(own, parent_supports(graph, node, supports), counts,
-                                                          options.width, seed.child(node)));
-    flow.summaries.push_back(flow.mechanisms.back()->summary({}));
-  }
-  return flow;
+Mechanism count_values(const Support& own, const Tensor& column, const Resamples& rows) {
+  const Tensor codes = own.codes(column);
+  std::vector<Tensor> counts;
+  for (const Tensor& seen : rows.training.unbind())
+    counts.push_back(codes.take(seen).bincount({}, own.size()));
+  return {own, at::stack(counts)};
 }
 
 /// The node's parents, then its own codes.
-std::vector<Tensor> mechanism_columns(const CausalFlow& flow, int64_t node, const Tensor& values) {
+std::vector<Tensor> mechanism_columns(const Dag& graph, int64_t node, const Support& own,
+                                      const Tensor& values) {
   std::vector<Tensor> columns;
-  for (const int64_t parent : flow.graph.parents(node)) columns.push_back(values.narrow(0, parent, 1));
-  columns.push_back(flow.mechanisms[node]->support().codes(values.narrow(0, node, 1)).to(at::kDouble));
+  for (const int64_t parent : graph.parents(node)) columns.push_back(values.narrow(0, parent, 1));
+  columns.push_back(own.codes(values.narrow(0, node, 1)).to(at::kDouble));
   return columns;
 }
 
@@ -77,6 +69,17 @@ Convergence fit_joint(const CausalFlow& flow, const Tensor& values, const Resamp
   return convergence;
 }
 
+/// Smoothing a curve biases a share by about c / rows, beside an error of 1 / sqrt(rows), and no test can
+/// rule out a pattern of that size. And a rough mechanism's features are chosen once for all members, which
+/// then miss the luck of that choice. Both constants are from random models.
+double widening_for(const CausalFlow& flow, int64_t rows) {
+  const bool has_curve = std::ranges::any_of(flow.mechanisms, [](const auto& mechanism) {
+    return mechanism->has_network() && !mechanism->has_few_parent_values();
+  });
+  const bool has_features = std::ranges::any_of(flow.summaries, &MechanismSummary::is_rough);
+  return std::sqrt(1 + (has_curve ? 200 / static_cast<double>(rows) : 0) + (has_features ? 0.3 : 0));
+}
+
 }  // namespace
 
 CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed,
@@ -84,24 +87,38 @@ CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& 
   const SerialKernels serial;
   const Dataset nodes = data.select(graph.names());
   const auto supports = fit_supports(nodes, context);
-  const Resamples rows =
-      resample(nodes.rows(), options.members, seed.child("resample"), nodes.values.device());
-  CausalFlow flow = untrained_flow(graph, nodes, supports, rows, options, seed);
-  if (options.loss == FlowLoss::joint_mmd) {
-    const Convergence convergence = fit_joint(flow, nodes.values, rows, options, seed, context);
-    for (int64_t node = 0; node < graph.size(); ++node)
-      flow.summaries[node] = flow.mechanisms[node]->summary(convergence);
-    return flow;
+  const Resamples rows = resample(nodes.rows(), options.members, seed, nodes.values.device());
+  const bool is_joint = options.loss == FlowLoss::joint_mmd;
+  const auto has_network = [&](int64_t node) {
+    return !graph.parents(node).empty() && supports[node].size() > 1;
+  };
+  CausalFlow flow{graph, {}, {}};
+  for (int64_t node = 0; node < graph.size(); ++node) {
+    flow.mechanisms.push_back(std::make_shared<Mechanism>(
+        has_network(node) ? Mechanism(supports[node], parent_supports(graph, node, supports),
+                                      {options.members, options.width}, seed.child(node))
+                          : count_values(supports[node], nodes.values[node], rows)));
+    flow.summaries.push_back(flow.mechanisms.back()->summary({}));
   }
+  const Convergence joint =
+      is_joint ? fit_joint(flow, nodes.values, rows, options, seed, context) : Convergence{};
+
   std::atomic<int> done = 0;
   parallel_for(graph.size(), context, [&](int64_t node) {
-    if (flow.mechanisms[node]->has_network()) {
-      flow.summaries[node] = fit_conditional(
-          *flow.mechanisms[node], mechanism_columns(flow, node, nodes.values), rows, options, context.part());
+    if (has_network(node)) {
+      const Mechanism& start = *flow.mechanisms[node];
+      const auto table = mechanism_columns(graph, node, supports[node], nodes.values);
+      const Learnt learnt = is_joint
+                                ? complete_mechanism({start, start.summary(joint)}, table, seed.child(node))
+                                : learn_mechanism(supports[node], start.parents(), table, rows, options,
+                                                  seed.child(node), context.part());
+      flow.mechanisms[node] = std::make_shared<Mechanism>(learnt.mechanism);
+      flow.summaries[node] = learnt.summary;
       context.freed_memory();
     }
-    context.report(++done / static_cast<double>(graph.size()));
+    if (!is_joint) context.report(++done / static_cast<double>(graph.size()));
   });
+  flow.widening = widening_for(flow, nodes.rows());
   return flow;
 }
 

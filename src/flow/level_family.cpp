@@ -79,6 +79,10 @@ class UnorderedLevels final : public Levels {
         .to(at::kLong);
   }
 
+  [[nodiscard]] Tensor shifted(const Tensor& noise, const Tensor& shifts) const override {
+    return noise.pow((-shifts).exp()).clamp_(1e-300, 1 - 1e-15);
+  }
+
   /// The winning score is a standard Gumbel whoever wins; the others are their own Gumbels, cut off there.
   [[nodiscard]] Abduction code_to_noise(const Tensor& law, const Tensor& codes,
                                         const Tensor& uniforms) const override {

@@ -1,63 +1,92 @@
 #include "flow/mechanism.hpp"
 
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "tensor/distinct.hpp"
 
 namespace icc {
 
-Mechanism::Mechanism(Support own, std::vector<Support> parents, const std::function<Form()>& form)
-    : own_(std::move(own)), parents_(std::move(parents)) {
-  if (parents_.empty() || own_.size() == 1) return;
-  form_ = form();
-  family_ = has_levels() ? level_family(own_, form_) : spline_family(own_, form_);
+namespace {
+
+std::string shifts_key(const std::string& prefix, int64_t parent) {
+  return std::format("{}shifts{}", prefix, parent);
 }
 
-Mechanism::Mechanism(const Support& own, std::vector<Support> parents, const Tensor& counts, int64_t width,
-                     Seed seed)
-    : Mechanism(own, std::move(parents), [&] { return Form::choose(own); }) {
-  if (!has_network()) {
-    const Tensor totals = at::constant_pad_nd(counts.to(at::kDouble).cumsum(1), {1, 0});
-    cumulative_ = totals / totals.slice(1, -1);
-    return;
-  }
-  int64_t inputs = 0;
+}  // namespace
+
+Mechanism::Mechanism(Support own, const Tensor& counts) : own_(std::move(own)) {
+  const Tensor totals = at::constant_pad_nd(counts.to(at::kDouble).cumsum(1), {1, 0});
+  cumulative_ = totals / totals.slice(1, -1);
+}
+
+Mechanism::Mechanism(Support own, std::vector<Support> parents, const Design& design, Seed seed)
+    : own_(std::move(own)), parents_(std::move(parents)) {
+  take_shape(Form::choose(own_), design.basis, design.rarest);
+  int64_t inputs = basis_.size();
   for (const auto& parent : parents_) inputs += parent.feature_count();
   const int64_t outputs = form_.sensitivities.size(0);
-  network_ = Network::random(counts.size(0), {inputs, width, width, outputs}, seed, counts.device());
+  network_ = Network::random(design.members, {inputs, design.width, design.width, outputs}, seed,
+                             own_.values.device());
   network_.layers.back().weight.zero_();
   network_.layers.back().bias.zero_();
-  shortcut_ = network_.layers.back().weight.new_zeros({counts.size(0), outputs, inputs});
+  shortcut_ = network_.layers.back().weight.new_zeros({design.members, outputs, inputs});
 }
 
 Mechanism::Mechanism(Support own, std::vector<Support> parents, const NamedTensors& tensors,
                      const std::string& prefix)
-    : Mechanism(std::move(own), std::move(parents), [&] { return Form::load(tensors, prefix); }) {
-  if (has_network()) {
-    network_ = Network::load(tensors, prefix);
-    shortcut_ = tensors.at(prefix + "shortcut");
-  } else {
-    cumulative_ = tensors.at(prefix + "cumulative");
+    : own_(std::move(own)),
+      parents_(std::move(parents)),
+      cumulative_(saved_or_none(tensors, prefix + "cumulative")) {
+  if (cumulative_.defined()) return;
+  take_shape(Form::load(tensors, prefix), Basis::load(tensors, prefix),
+             saved_or_none(tensors, prefix + "rarest"));
+  network_ = Network::load(tensors, prefix);
+  shortcut_ = tensors.at(prefix + "shortcut");
+  amendments_ = {{}, Tails::load(tensors, prefix), Doubt::load(tensors, prefix)};
+  for (int64_t parent = 0; parent < std::ssize(parents_); ++parent) {
+    if (tensors.contains(shifts_key(prefix, parent)))
+      amendments_.level_shifts[parent] = tensors.at(shifts_key(prefix, parent));
+  }
+}
+
+void Mechanism::take_shape(Form form, Basis basis, Tensor rarest) {
+  form_ = std::move(form);
+  family_ = has_levels() ? level_family(own_, form_) : spline_family(own_, form_);
+  basis_ = std::move(basis);
+  rarest_ = std::move(rarest);
+  for (int64_t i = 0; rarest_.defined() && i < rarest_.numel(); ++i) {
+    Support& parent = parents_[i];
+    if (parent.variable.lacks_order())
+      parent.heights = parent.heights * (parent.frequencies >= rarest_[i].item<double>());
   }
 }
 
 void Mechanism::save(NamedTensors& tensors, const std::string& prefix) const {
   own_.save(tensors, prefix);
-  if (has_network()) {
-    form_.save(tensors, prefix);
-    network_.save(tensors, prefix);
-    tensors[prefix + "shortcut"] = shortcut_;
-  } else {
+  if (!has_network()) {
     tensors[prefix + "cumulative"] = cumulative_;
+    return;
   }
+  form_.save(tensors, prefix);
+  basis_.save(tensors, prefix);
+  network_.save(tensors, prefix);
+  tensors[prefix + "shortcut"] = shortcut_;
+  if (rarest_.defined()) tensors[prefix + "rarest"] = rarest_;
+  for (const auto& [parent, shifts] : amendments_.level_shifts) tensors[shifts_key(prefix, parent)] = shifts;
+  if (amendments_.tails) amendments_.tails->save(tensors, prefix);
+  if (amendments_.doubt) amendments_.doubt->save(tensors, prefix);
 }
 
 Mechanism Mechanism::member(int64_t index) const {
   Mechanism member = *this;
   member.network_ = network_.member(index);
+  member.basis_ = basis_.member(index);
   Tensor& stacked = has_network() ? member.shortcut_ : member.cumulative_;
   stacked = stacked.narrow(0, index, 1);
+  for (auto& [parent, shifts] : member.amendments_.level_shifts) shifts = shifts.narrow(0, index, 1);
+  if (amendments_.doubt) member.amendments_.doubt = amendments_.doubt->member(index);
   return member;
 }
 
@@ -66,7 +95,12 @@ int64_t Mechanism::members() const { return (has_network() ? shortcut_ : cumulat
 MechanismSummary Mechanism::summary(Convergence convergence) const {
   using enum MechanismSummary::Law;
   if (!has_network()) return {own_.variable.name, frequencies};
-  return {own_.variable.name, has_levels() ? probabilities : quantiles, convergence};
+  return {.variable = own_.variable.name,
+          .law = has_levels() ? probabilities : quantiles,
+          .convergence = convergence,
+          .waves = basis_.waves.defined() ? basis_.waves.size(0) / 2 : 0,
+          .thresholds = basis_.steps.defined() ? basis_.steps.size(0) : 0,
+          .tables = std::ssize(basis_.tables)};
 }
 
 std::vector<Tensor> Mechanism::parameters() const {
@@ -79,6 +113,8 @@ Tensor Mechanism::features(const Tensor& parents) const {
   std::vector<Tensor> parts;
   parts.reserve(parents_.size());
   for (int64_t i = 0; i < std::ssize(parents_); ++i) parts.push_back(parents_[i].features(parents[i]));
+  if (basis_.size() > 0)
+    std::ranges::copy(basis_.features(parents.slice(0, 0, std::ssize(parents_))), std::back_inserter(parts));
   return at::cat(parts, 1);
 }
 
@@ -91,8 +127,6 @@ Tensor Mechanism::features_to_law(const Tensor& features) const {
   const Layer last{network_.layers.back().weight * form_.sensitivities, network_.layers.back().bias};
   return family_->law(last(hidden).baddbmm_(shortcut_ * form_.sensitivities, features));
 }
-
-bool Mechanism::has_levels() const { return form_.kind != Form::Kind::spline; }
 
 bool Mechanism::has_few_parent_values() const {
   return std::ranges::all_of(parents_, [](const Support& parent) {
@@ -118,21 +152,67 @@ Tensor Mechanism::law(const Tensor& parents) const {
   return once_per_distinct_row(parents.squeeze(1), compute_alone).unsqueeze(0);
 }
 
+Tensor Mechanism::value_along_trend(const Tails& tails, const Tensor& parents, const Tensor& noise) const {
+  const auto value_under = [&](const Tensor& own_law) {
+    const Tensor latent = family_->relaxed_features(own_law, noise).squeeze(1).to(at::kDouble);
+    return tails.extend(own_, latent, own_.decode(family_->noise_to_code(own_law, noise)));
+  };
+  std::vector<Tensor> inside;
+  for (const Support& parent : parents_)
+    inside.push_back(parents[std::ssize(inside)].clamp(parent.values[0], parent.values[-1]));
+  if (parents.is_cpu() && at::stack(inside).equal(parents)) return value_under(law(parents));
+
+  const Tensor given = features(parents);
+  const Tensor edge = features(at::stack(inside));
+  const int64_t plain = given.size(1) - basis_.size();
+  edge.slice(1, plain).copy_(given.slice(1, plain));  // Seasons go on as they were.
+  const Tensor distance = (given - edge).square_().sum(1, /*keepdim=*/true).sqrt_();
+  const Tensor at_edge = value_under(features_to_law(edge));
+  const Tensor further_in = value_under(features_to_law(edge - ((given - edge) / distance.clamp_min(1e-9))));
+  return tails.moved(own_, at_edge, (own_.warp(at_edge) - own_.warp(further_in)) * distance.squeeze(1));
+}
+
+Tensor Mechanism::standardised(const Tensor& parents) const {
+  std::vector<Tensor> columns;
+  for (const Support& parent : parents_) columns.push_back(parent.warp(parents[std::ssize(columns)]));
+  return at::stack(columns);
+}
+
+Tensor Mechanism::doubted(const Tensor& parents, const Tensor& noise) const {
+  return amendments_.doubt ? amendments_.doubt->mix(standardised(parents), noise) : noise;
+}
+
 Tensor Mechanism::noise_to_value(const Tensor& parents, const Tensor& noise) const {
-  if (has_network()) return own_.decode(family_->noise_to_code(law(parents), noise));
+  if (has_network()) return own_.decode(family_->noise_to_code(law(parents), doubted(parents, noise)));
   return own_.decode(at::searchsorted(cumulative_, noise.select(1, 0).contiguous()).sub_(1));
+}
+
+Tensor Mechanism::intervened_value(const Tensor& parents, const Tensor& noise, const Nodes& held) const {
+  if (!has_network()) return noise_to_value(parents, noise);
+  Tensor shifted = doubted(parents, noise);
+  for (const int64_t parent : held) {
+    if (!amendments_.level_shifts.contains(parent)) continue;
+    const Tensor level = parents_[parent].codes(parents[parent][0].slice(0, 0, 1));
+    shifted = family_->shifted(shifted, amendments_.level_shifts.at(parent).index_select(2, level));
+  }
+  if (amendments_.tails) return value_along_trend(*amendments_.tails, parents, shifted);
+  return own_.decode(family_->noise_to_code(law(parents), shifted));
 }
 
 Abduction Mechanism::value_to_noise(const Tensor& parents, const Tensor& value,
                                     const Tensor& uniforms) const {
   const Tensor codes = own_.codes(value);
-  Abduction abduction = has_network() ? family_->code_to_noise(law(parents), codes, uniforms)
-                                      : noise_within(cumulative_.gather(1, codes).unsqueeze(1),
-                                                     cumulative_.gather(1, codes + 1).unsqueeze(1), uniforms);
-  // The nearest code stands in for the value, unless it is a whole standard deviation away, or the column
-  // has a few exact values and this is not one.
-  const Tensor distance = (own_.warp(value) - own_.warp(own_.decode(codes))).abs();
-  abduction.impossible.logical_or_(distance > (own_.has_few_values() ? 1e-9 : 1));
+  Abduction abduction;
+  if (has_network()) {
+    abduction = family_->code_to_noise(law(parents), codes, uniforms);
+    if (amendments_.doubt) abduction.noise = amendments_.doubt->unmix(standardised(parents), abduction.noise);
+  } else {
+    const Tensor below = cumulative_.gather(1, codes);
+    const Tensor through = cumulative_.gather(1, codes + 1);
+    abduction = noise_within(below.unsqueeze(1), through.unsqueeze(1), uniforms);
+    abduction.impossible.logical_or_(through == below);
+  }
+  abduction.impossible.logical_or_(own_.rules_out(value));
   return abduction;
 }
 

@@ -12,6 +12,7 @@ Resamples resample(int64_t rows, int64_t members, Seed seed, at::Device device) 
     const int64_t training = rows * 75 / 85;
     return {all.slice(1, 0, training), all.slice(1, training)};
   }
+  seed = seed.child("resample");
   const Tensor training = permutation(members * rows, seed).remainder_(rows).view({members, rows});
   const Tensor unseen = at::ones({members, rows}, at::kBool).scatter_(1, training, false);
   constexpr int64_t enough = 4096;

@@ -13,6 +13,7 @@ struct Resamples {
 
 /// A balanced bootstrap: every row appears `members` times in all, so the ensemble's mean carries almost
 /// no resampling noise. An ensemble of one has nothing to vary, and holds out the last rows instead.
+/// The flow's `seed` gives the flow's resamples.
 Resamples resample(int64_t rows, int64_t members, Seed seed, at::Device device);
 
 }  // namespace icc

@@ -16,6 +16,23 @@ Tensor thinned(const Tensor& sorted) {
   return distinct(sorted.index_select(0, (levels * sorted.numel()).to(at::kLong)));
 }
 
+/// The gaps between neighbouring values that have many rows within their own width on both sides, less their
+/// rims.
+Tensor find_holes(const Tensor& sorted) {
+  constexpr int64_t many = 20;
+  const auto part = [&](int64_t start) {
+    return sorted.slice(0, start, start + sorted.numel() + 1 - (2 * many));
+  };
+  if (sorted.numel() < 2 * many) return sorted.new_empty({0, 2});
+  const Tensor low = part(many - 1);
+  const Tensor high = part(many);
+  const Tensor width = high - low;
+  const Tensor is_hole =
+      (width > 0).logical_and_(low - part(0) <= width).logical_and_(part((2 * many) - 1) - high <= width);
+  const Tensor rim = width.masked_select(is_hole) / 10;
+  return at::stack({low.masked_select(is_hole) + rim, high.masked_select(is_hole) - rim}, 1);
+}
+
 }  // namespace
 
 Support Support::fit(const Variable& variable, const Tensor& column) {
@@ -33,13 +50,17 @@ Support Support::fit(const Variable& variable, const Tensor& column) {
   // Adam moves a rare level's weights as fast as a common one's. A small indicator slows them, so that
   // early stopping ends training before a level with five rows has memorised them.
   if (variable.lacks_order()) support.heights = (support.frequencies * 10).clamp_max(1).to(at::kFloat);
+  if (!variable.is_category()) support.holes = find_holes(sorted).to(column.device());
   return support;
 }
 
 Support Support::load(const Variable& variable, const NamedTensors& tensors, const std::string& prefix) {
-  return {variable, tensors.at(prefix + "values"), tensors.at(prefix + "frequencies"),
+  return {variable,
+          tensors.at(prefix + "values"),
+          tensors.at(prefix + "frequencies"),
           Warp(tensors.at(prefix + "warp").cpu()),
-          variable.lacks_order() ? tensors.at(prefix + "heights") : Tensor()};
+          saved_or_none(tensors, prefix + "heights"),
+          saved_or_none(tensors, prefix + "holes")};
 }
 
 void Support::save(NamedTensors& tensors, const std::string& prefix) const {
@@ -47,6 +68,7 @@ void Support::save(NamedTensors& tensors, const std::string& prefix) const {
   tensors[prefix + "frequencies"] = frequencies;
   tensors[prefix + "warp"] = warp.parameters();
   if (heights.defined()) tensors[prefix + "heights"] = heights;
+  if (holes.defined()) tensors[prefix + "holes"] = holes;
 }
 
 Tensor Support::codes(const Tensor& column) const {
@@ -55,6 +77,12 @@ Tensor Support::codes(const Tensor& column) const {
 }
 
 Tensor Support::decode(const Tensor& codes) const { return look_up(values, codes); }
+
+Tensor Support::rules_out(const Tensor& column) const {
+  Tensor is_far = (warp(column) - warp(decode(codes(column)))).abs() > (has_few_values() ? 1e-9 : 1);
+  if (!holes.defined() || holes.numel() == 0) return is_far;
+  return is_far.logical_or_(at::bucketize(column.contiguous(), holes.flatten()).remainder_(2));
+}
 
 Tensor Support::features(const Tensor& column) const {
   if (!variable.lacks_order()) return warp(column).to(at::kFloat).unsqueeze(1);

@@ -19,6 +19,7 @@ struct Support {
   Tensor frequencies;  ///< [codes], summing to 1.
   Warp warp;
   Tensor heights{};  ///< [codes]: the size of each level's indicator, if the levels have no order.
+  Tensor holes{};    ///< [holes, 2]: stretches between values that are too empty for chance.
 
   static Support fit(const Variable& variable, const Tensor& column);
   static Support load(const Variable& variable, const NamedTensors& tensors, const std::string& prefix);
@@ -26,11 +27,15 @@ struct Support {
 
   [[nodiscard]] int64_t size() const { return values.numel(); }
   [[nodiscard]] bool has_few_values() const { return size() <= 8; }
+  [[nodiscard]] bool is_discrete() const { return variable.is_category() || has_few_values(); }
   /// Whether one value holds many of the rows, as zero often does.
   [[nodiscard]] bool has_atom() const { return frequencies.max().item<double>() > 0.05; }
   /// The code of the nearest value.
   [[nodiscard]] Tensor codes(const Tensor& column) const;
   [[nodiscard]] Tensor decode(const Tensor& codes) const;
+  /// Whether the nearest value cannot stand in: it is a whole standard deviation away, or across a hole, or
+  /// the column has a few exact values and this is not one.
+  [[nodiscard]] Tensor rules_out(const Tensor& column) const;
 
   [[nodiscard]] int64_t feature_count() const { return variable.lacks_order() ? size() : 1; }
   /// What a child's network reads: from [members, rows] to floats [members, features, rows].

@@ -56,4 +56,9 @@ Tensor Warp::operator()(const Tensor& values) const {
   return (scaled * scaled).add_(1).sqrt_().add_(scaled.abs()).log_().copysign_(scaled).sub_(mean_).div_(sd_);
 }
 
+Tensor Warp::undo(const Tensor& warped) const {
+  Tensor bent = (warped * sd_).add_(mean_);
+  return width_ == 0 ? bent : bent.clamp_(-200, 200).sinh_().mul_(width_).add_(centre_);
+}
+
 }  // namespace icc

@@ -18,6 +18,7 @@ class Warp {
 
   [[nodiscard]] Tensor parameters() const { return at::tensor({centre_, width_, mean_, sd_}, at::kDouble); }
   Tensor operator()(const Tensor& values) const;
+  [[nodiscard]] Tensor undo(const Tensor& warped) const;
 
  private:
   Warp(double centre, double width) : centre_(centre), width_(width) {}

@@ -64,7 +64,7 @@ Tally tally_of(const Experiment& experiment, const Tensor& means, int64_t batche
     throw InputError("the predictor gave an infinite or undefined output " + experiment.where);
   const Tensor replicates = experiment.statistic ? experiment.statistic(means) : means;
   if (replicates.size(0) == 0) return {.estimates = {}, .batches = batches};
-  const Estimates estimates = summarise(replicates);
+  const Estimates estimates = summarise(replicates, experiment.widening);
   return {estimates, replicates.size(0), batches, estimates.errors.max().item<double>()};
 }
 
@@ -75,7 +75,12 @@ Estimate Estimates::operator[](int64_t quantity) const {
   return {at(values), at(errors), at(values) - at(margins), at(values) + at(margins)};
 }
 
-Estimates summarise(const Tensor& replicates) {
+double margin_per_sd(int64_t models) {
+  const auto count = static_cast<double>(models);
+  return t_975(count - 1) * std::sqrt(1 + (1 / count));
+}
+
+Estimates summarise(const Tensor& replicates, double widening) {
   const auto models = static_cast<double>(replicates.size(0));
   const auto scrambles = static_cast<double>(replicates.size(1));
   const Tensor by_model = replicates.mean(1);
@@ -83,7 +88,7 @@ Estimates summarise(const Tensor& replicates) {
   Tensor margins = errors * t_975(models * (scrambles - 1));
   if (models > 1)
     margins =
-        margins.maximum(by_model.std(at::IntArrayRef{0}) * t_975(models - 1) * std::sqrt(1 + (1 / models)));
+        margins.maximum(by_model.std(at::IntArrayRef{0}) * margin_per_sd(replicates.size(0)) * widening);
   return {by_model.mean(0), errors, margins};
 }
 

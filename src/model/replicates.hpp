@@ -29,6 +29,7 @@ struct Draw {
 
 struct Experiment {
   int64_t models = 1;
+  double widening = 1;  ///< As in `StructuralModel`.
   int64_t dimensions = 1;
   int64_t batch_size = 1;  ///< A power of two.
   std::function<Seed(int64_t scramble)> seed;
@@ -58,11 +59,13 @@ struct Estimates {
 };
 
 /// From `replicates` [models, scrambles, quantities]. The standard error is the spread within a model.
-///
-/// The K models stand for bootstrap resamples, so their spread sd is the error of one data set's estimate,
-/// and the interval is mean +- t(K - 1) sd sqrt(1 + 1/K). It is never narrower than Monte Carlo error alone
-/// would make it.
-Estimates summarise(const Tensor& replicates);
+/// The margin is from the spread between models, times `widening`, and never less than Monte Carlo error
+/// alone would make it.
+Estimates summarise(const Tensor& replicates, double widening = 1);
+
+/// K models stand for bootstrap resamples, so their sd is the error of one data set's estimate, and a 95%
+/// margin is t(K - 1) sqrt(1 + 1/K) times that.
+double margin_per_sd(int64_t models);
 
 struct Tally {
   Estimates estimates;  ///< Undefined if no model showed anything.

@@ -8,16 +8,25 @@
 namespace icc {
 namespace {
 
+Nodes downstream_of(const StructuralModel& model, const Interventions& held) {
+  Nodes nodes;
+  for (const auto& [node, value] : held) nodes.push_back(node);
+  return model.graph().with_descendants(nodes);
+}
+
 Tensor recompute(const StructuralModel& model, const Tensor& noise, Tensor values, const Nodes& nodes,
                  const Interventions& held) {
   const auto own_noise = noise.split_with_sizes(noise_widths(model));
+  const Nodes reached = downstream_of(model, held);
   for (const int64_t node : nodes) {
     if (held.contains(node)) {
       values[node].fill_(held.at(node));
-    } else {
-      values[node].copy_(
-          model.noise_to_value(node, values_of(model.graph().parents(node), values), own_noise[node]));
+      continue;
     }
+    const Tensor parents = values_of(model.graph().parents(node), values);
+    values[node].copy_(std::ranges::binary_search(reached, node)
+                           ? model.intervened_value(node, parents, own_noise[node], held)
+                           : model.noise_to_value(node, parents, own_noise[node]));
   }
   return values;
 }
@@ -54,9 +63,7 @@ Tensor noise_to_values(const StructuralModel& model, const Tensor& noise, const 
 
 Tensor counterfactual(const StructuralModel& model, const Tensor& noise, const Tensor& values,
                       const Interventions& held) {
-  Nodes nodes;
-  for (const auto& [node, value] : held) nodes.push_back(node);
-  return recompute(model, noise, values.clone(), model.graph().with_descendants(nodes), held);
+  return recompute(model, noise, values.clone(), downstream_of(model, held), held);
 }
 
 Tensor sample_rows(const Ensemble& models, int64_t rows, Seed seed, at::Device device,

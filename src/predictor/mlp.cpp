@@ -16,9 +16,8 @@ Mlp::Mlp(Encoder encoder, Network network, Tensor output_affine)
     : encoder_(std::move(encoder)), network_(std::move(network)), output_affine_(std::move(output_affine)) {}
 
 Mlp Mlp::load(const Variables& inputs, const NamedTensors& tensors) {
-  const Tensor bounds = tensors.contains("input_bounds") ? tensors.at("input_bounds") : Tensor();
-  return {Encoder(inputs, tensors.at("input_affine"), bounds), Network::load(tensors, ""),
-          tensors.at("output_affine")};
+  return {Encoder(inputs, tensors.at("input_affine"), saved_or_none(tensors, "input_bounds")),
+          Network::load(tensors, ""), tensors.at("output_affine")};
 }
 
 NamedTensors Mlp::save() const {

@@ -14,11 +14,18 @@ std::string text(const Value& value) {
   return level->empty() ? std::string(blank_level) : *level;
 }
 
-std::string interval_note(const About& about) {
-  return about.flows == 1 ? "Intervals (95%) are Monte Carlo only: one flow cannot show the error of "
-                            "learning it from finite data."
-                          : "Intervals (95%) cover Monte Carlo error and learning the flow from finite "
-                            "data; the predictor and graph are held fixed.";
+std::string interval_note(const About& about, int64_t networks = 1) {
+  if (about.flows == 1)
+    return "Intervals (95%) are Monte Carlo only: one flow cannot show the error of learning it from finite "
+           "data.";
+  if (networks == 1)
+    return "Intervals (95%) cover Monte Carlo error and learning the flow from finite data; the predictor "
+           "and graph are held fixed.";
+  return std::format(
+      "Shares are means over {} networks trained alike. Intervals (95%) cover their luck, Monte Carlo error "
+      "and "
+      "learning the flow from finite data; the graph is held fixed.",
+      networks);
 }
 
 Sheet share_sheet(const ByAggregate<IccResult>& shares, std::vector<Share> IccResult::* list,
@@ -142,7 +149,7 @@ Sheets view_shares(const Explanation& explanation) {
   Sheets sheets{share_sheet(explanation.shares, &IccResult::variables,
                             "Shares of the variance of " + explanation.about.output, "variable")};
   sheets[0].notes = budgets(explanation);
-  sheets[0].notes.insert(sheets[0].notes.begin(), interval_note(explanation.about));
+  sheets[0].notes.insert(sheets[0].notes.begin(), interval_note(explanation.about, explanation.networks));
   if (Sheet groups = share_sheet(explanation.shares, &IccResult::groups, "Groups", "group");
       !groups.rows.empty())
     sheets.push_back(groups);
@@ -176,16 +183,19 @@ Sheets view(const Effects& effects) {
                                           move.class_name ? ": " + text(*move.class_name) : "");
     auto sheet = std::ranges::find(sheets, title, &Sheet::title);
     if (sheet == sheets.end())
-      sheet = sheets.insert(sheet, {title, {"change", "total", "direct", "indirect", "interaction"}});
+      sheet = sheets.insert(sheet, {title, {"change", "total", "direct", "indirect", "interaction", "rows"}});
     Names& row = sheet->rows.emplace_back(Names{move_label(move)});
     for (const Estimate& part : parts(move))
       row.push_back(
           std::format("{} ± {}", fixed(part.value, decimals), fixed(part.high - part.value, decimals)));
+    const bool shows_rows = move.rows && !move.rounded;
+    row.push_back(
+        shows_rows ? std::format("{} → {}", with_commas(move.rows->from), with_commas(move.rows->to)) : "");
   }
   if (sheets.empty()) return {{"There are no effects to show"}};
   sheets.back().notes = {
       "Direct: the variable moves and its effects stay. Indirect: only its effects move. Interaction: the "
-      "rest of the total.",
+      "rest of the total. Rows: how many hold each level.",
       interval_note(effects.about), budget(effects)};
   return sheets;
 }

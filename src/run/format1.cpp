@@ -72,6 +72,7 @@ Names result_files() {
 }
 
 Json upgrade_manifest(Json manifest, const Path& folder, int64_t rows) {
+  manifest["misfit"] = 0;
   manifest["split"] = {{"training", rows * 75 / 100}, {"validation", rows * 85 / 100}};
   manifest["checked_rows"] = std::min<int64_t>(300, rows - (rows * 85 / 100));
   Warnings warnings;
@@ -91,6 +92,7 @@ Json upgrade_manifest(Json manifest, const Path& folder, int64_t rows) {
 }
 
 void upgrade_flow(NamedTensors& tensors, const Variables& variables) {
+  tensors["widening"] = at::scalar_tensor(1);
   for (size_t node = 0; tensors.contains(std::format("node{}.values", node)); ++node) {
     const auto tensor = [&](std::string_view name) -> Tensor& {
       return tensors[std::format("node{}.{}", node, name)];

@@ -52,7 +52,21 @@ std::shared_ptr<const Predictor> read_model(const Path& folder, const Json& save
   return model;
 }
 
+std::string sibling_file(size_t index) { return std::format("mlp-{}.safetensors", index + 1); }
+
+std::vector<std::shared_ptr<const Mlp>> read_siblings(const Path& folder, const Json& manifest,
+                                                      const Dataset& data) {
+  const Variables inputs = data.slice(0, 0).select(manifest.at("predictor").at("inputs")).variables;
+  std::vector<std::shared_ptr<const Mlp>> siblings;
+  while (manifest.at("files").contains(sibling_file(siblings.size())))
+    siblings.push_back(std::make_shared<Mlp>(
+        Mlp::load(inputs, read_safetensors(folder / sibling_file(siblings.size()), data.values.device()))));
+  return siblings;
+}
+
 Json write_parts(const Run& run, const Path& folder) {
+  for (size_t i = 0; i < run.siblings.size(); ++i)
+    write_safetensors(folder / sibling_file(i), run.siblings[i]->save());
   write_safetensors(folder / "data.safetensors", {{"values", run.data.values}});
   write_safetensors(folder / "flow.safetensors", run.flow.save());
   Json description{{"config", Json::parse(run.config)},
@@ -62,6 +76,7 @@ Json write_parts(const Run& run, const Path& folder) {
                    {"graph", to_json_graph(run.graph())},
                    {"predictor", write_model(*run.model, folder)},
                    {"groups", run.groups},
+                   {"misfit", run.misfit},
                    {"checked_rows", run.checked_rows}};
   description["predictor"].update(run.outcome);
   write_warnings(description, run.warnings);
@@ -135,10 +150,12 @@ Run read_run(const Path& folder, at::Device device) try {
           .flow = CausalFlow::load(parse_json_graph(manifest.at("graph"), folder.string()).to_dag(),
                                    data.variables, flow),
           .model = read_model(folder, manifest.at("predictor"), data),
+          .siblings = read_siblings(folder, manifest, data),
           .outcome = manifest.at("predictor"),
           .groups = manifest.at("groups"),
           .seed = manifest.at("config").at("seed"),
           .warnings = read_warnings(manifest),
+          .misfit = manifest.at("misfit"),
           .checked_rows = manifest.at("checked_rows"),
           .config = manifest.at("config").dump(),
           .hashes = manifest.at("hashes"),

@@ -35,6 +35,16 @@ auto keys(Of<WrongGraph::Link>) {
                     Key{"strength", &WrongGraph::Link::strength}};
 }
 auto keys(Of<WrongGraph>) { return std::tuple{Key{"links", &WrongGraph::links}}; }
+auto keys(Of<Unlearnt::Part>) {
+  return std::tuple{Key{"variable", &Unlearnt::Part::variable}, Key{"fraction", &Unlearnt::Part::fraction}};
+}
+auto keys(Of<Unlearnt>) { return std::tuple{Key{"variables", &Unlearnt::variables}}; }
+auto keys(Of<PredictionMisfit>) {
+  return std::tuple{Key{"output", &PredictionMisfit::output}, Key{"real_mean", &PredictionMisfit::real_mean},
+                    Key{"real_variance", &PredictionMisfit::real_variance},
+                    Key{"generated_mean", &PredictionMisfit::generated_mean},
+                    Key{"generated_variance", &PredictionMisfit::generated_variance}};
+}
 auto keys(Of<BudgetSpent>) {
   return std::tuple{Key{"aggregate", &BudgetSpent::aggregate}, Key{"precision", &BudgetSpent::precision},
                     Key{"tolerance", &BudgetSpent::tolerance}};

@@ -20,13 +20,10 @@ std::vector<OutputMoments> prediction_moments(const Session& session) {
   const Tensor on_generated = predict_rows(
       output,
       {real.variables, sample_rows(session.flows, rows, session.seed("moments"), session.context.device)});
-  const auto moments = [](const Tensor& values) {
-    return Moments{values.mean().item<double>(), values.var().item<double>()};
-  };
   std::vector<OutputMoments> outputs;
   for (int64_t i = 0; i < on_real.size(0); ++i)
-    outputs.push_back({on_real.size(0) == 1 ? output.description() : output.classes()[i], moments(on_real[i]),
-                       moments(on_generated[i])});
+    outputs.push_back(compare_moments(on_real.size(0) == 1 ? output.description() : output.classes()[i],
+                                      on_real[i], on_generated[i]));
   return outputs;
 }
 

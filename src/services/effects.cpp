@@ -1,5 +1,6 @@
 #include "icc/services/effects.hpp"
 
+#include "flow/mechanism.hpp"
 #include "icc/core/error.hpp"
 #include "icc/effects/effects.hpp"
 #include "services/parameters.hpp"
@@ -24,6 +25,15 @@ std::vector<Contrast> asked_contrasts(const EffectsOptions& options, const Datas
   if (options.to) return {{name, from, given(*options.to)}};
   for (auto& contrast : usual) contrast = {name, from, contrast.to == from ? usual_start : contrast.to};
   return usual;
+}
+
+std::optional<LevelRows> level_rows(const Run& run, const Contrast& contrast) {
+  if (!run.flow.mechanisms[run.graph().index(contrast.variable)]->support().is_discrete())
+    return std::nullopt;
+  const auto count = [&](double value) {
+    return (run.data.column(contrast.variable) == value).count_nonzero().item<int64_t>();
+  };
+  return LevelRows{count(contrast.from), count(contrast.to)};
 }
 
 }  // namespace
@@ -51,9 +61,18 @@ Effects effects(const Run& run, const EffectsOptions& options, const Context& co
     const auto value = [&](double stored) {
       return variable.is_category() ? Value(variable.spell(stored)) : stored;
     };
-    result.moves.push_back({variable.name, value(contrast.from), value(contrast.to),
-                            classes.size() > 1 ? std::optional(classes[output]) : std::nullopt, total, direct,
-                            indirect, interaction});
+    Move move{variable.name,
+              value(contrast.from),
+              value(contrast.to),
+              classes.size() > 1 ? std::optional(classes[output]) : std::nullopt,
+              total,
+              direct,
+              indirect,
+              interaction,
+              level_rows(run, contrast)};
+    for (Estimate* part : {&move.total, &move.direct, &move.indirect, &move.interaction})
+      part->widen(run.misfit * std::abs(part->value));
+    result.moves.push_back(move);
   }
   return result;
 }

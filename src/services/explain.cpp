@@ -6,6 +6,18 @@
 #include "services/session.hpp"
 
 namespace icc {
+namespace {
+
+/// If a fraction f of the variance is of unknown origin, a share of a half could be f / 2 off, and others
+/// less.
+void cover_misfit(IccResult& result, double misfit) {
+  for (auto* shares : {&result.variables, &result.groups}) {
+    for (Share& share : *shares)
+      share.widen(misfit * std::sqrt(std::max(0.0, share.value * (1 - share.value))));
+  }
+}
+
+}  // namespace
 
 std::vector<Ranking> Explanation::rankings() const {
   std::vector<Ranking> all;
@@ -23,14 +35,21 @@ Explanation explain(const Run& run, const ExplainOptions& options, const Context
   Groups groups = resolve_groups(options.groups, run.graph());
   groups.insert(run.groups.begin(), run.groups.end());
 
+  std::vector<ExplainedOutput> siblings;
+  for (const auto& sibling : run.siblings) siblings.emplace_back(sibling, run.outcome, options.focus.output);
+  std::vector<const Predictor*> predictors(session.flows.size(), &session.output);
+  std::ranges::transform(siblings, predictors.begin() + 1, [](const Predictor& sibling) { return &sibling; });
+  explanation.networks = std::ssize(siblings) + 1;
+
   Warnings& warnings = session.about.warnings;
   for (const Aggregate aggregate : chosen(options.aggregate)) {
     const std::string name = name_of(aggregate);
     context.begin(std::format("Estimating {} shares", name));
     IccResult& result = explanation.shares[aggregate] = estimate_icc(
-        session.output, session.flows,
-        {aggregate, options.tolerance, options.budget, groups, session.seed(name)}, session.context);
+        predictors, session.flows, {aggregate, options.tolerance, options.budget, groups, session.seed(name)},
+        session.context);
     std::erase_if(result.variables, [&](const Share& share) { return !position_of(shown, share.name); });
+    cover_misfit(result, run.misfit);
     if (!result.converged)
       warnings.emplace_back(warning::BudgetSpent{name, result.worst_error, options.tolerance});
     if (result.constant_models > 0)

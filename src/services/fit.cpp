@@ -1,13 +1,12 @@
 #include "icc/services/fit.hpp"
 
-#include <atomic>
 #include <format>
 
 #include "icc/core/error.hpp"
 #include "loaded/loaded_model.hpp"
 #include "services/diagnose.hpp"
 #include "services/parameters.hpp"
-#include "services/prepare.hpp"
+#include "services/train.hpp"
 
 namespace icc {
 namespace {
@@ -44,43 +43,29 @@ std::map<std::string, std::string> hashes_of(const Problem& problem, const Predi
   return hashes;
 }
 
-void train_network(Fit& result, const Prepared& problem, const MlpTask& task, const Context& context) {
-  const Seed seed = result.run.seed;
-  const Dataset validation = problem.validation.value_or(result.run.split().validation);
-  const Network network = task.untrained(1, seed.child("weights"));
-  if (task.is_guided() || problem.shifted) {
-    result.history =
-        train_with_history(task, network, validation, problem.shifted ? &*problem.shifted : nullptr,
-                           task.is_guided(), seed.child("batches"), context);
-    result.network = result.history->convergence;
-  } else {
-    result.network = task.train(network, validation, false, seed.child("batches"), {}, context);
+warning::Unlearnt unlearnt_in(const CausalFlow& flow) {
+  warning::Unlearnt unlearnt;
+  for (const MechanismSummary& summary : flow.summaries) {
+    if (summary.leftover > 0) unlearnt.variables.push_back({summary.variable, summary.leftover});
   }
-  result.run.model = std::make_shared<Mlp>(task.finish(network));
+  std::ranges::stable_sort(unlearnt.variables, std::greater{}, &warning::Unlearnt::Part::fraction);
+  return unlearnt;
 }
 
-/// The flow and any MLP train side by side, and the progress is the mean of theirs.
-void train(Fit& result, const Prepared& problem, const FitOptions& options, const Context& context) {
-  const auto guidance = resolve_guidance(options.guidance, problem);
-  const Split split = result.run.split();
-  context.begin(std::format("Training {} on {} rows",
-                            problem.model ? "the flow" : "the predictor and the flow",
-                            with_commas(split.learning.rows())));
-  const int64_t parts = problem.model ? 1 : 2;
-  std::array<std::atomic<double>, 2> done{};
-  parallel_for(parts, context, [&](int64_t part) {
-    const Context own = context.part([&](double fraction) {
-      done.at(part) = fraction;
-      context.report((done[0] + done[1]) / static_cast<double>(parts));
-    });
-    if (part == 0)
-      result.run.flow =
-          learn_flow(problem.graph, split.learning, options.flow, Seed(options.seed).child("flow"), own);
-    if (part == 1)
-      train_network(result, problem,
-                    {split.training, problem.inputs, problem.outcome, options.network, guidance}, own);
-  });
-  context.freed_memory();
+/// Each output counts by its variance, as in the shares.
+void doubt_prediction(Run& run, const std::vector<OutputMoments>& outputs) {
+  double total = 0;
+  double doubted = 0;
+  for (const OutputMoments& it : outputs) {
+    total += it.generated.variance;
+    doubted += it.generated.variance * it.misfit;
+  }
+  if (doubted == 0) return;
+  run.misfit = doubted / total;
+  const OutputMoments worst =
+      std::ranges::max(outputs, {}, [](const auto& it) { return it.generated.variance * it.misfit; });
+  run.warnings.emplace_back(warning::PredictionMisfit{worst.output, worst.real.mean, worst.real.variance,
+                                                      worst.generated.mean, worst.generated.variance});
 }
 
 }  // namespace
@@ -119,6 +104,9 @@ Fit fit(const Problem& problem, const FitOptions& options, const Context& contex
   context.begin("Checking the fit");
   result.diagnosis = diagnose({run, {}, context}, 300, {.most_rows = 5000});
   run.checked_rows = result.diagnosis.flow.distances.rows;
+  if (const auto unlearnt = unlearnt_in(run.flow); !unlearnt.variables.empty())
+    run.warnings.emplace_back(unlearnt);
+  doubt_prediction(run, result.diagnosis.flow.prediction);
   add_new(run.warnings, verdicts(result.diagnosis));
   if (prepared.shifted) {
     const Metric metric =

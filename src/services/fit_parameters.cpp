@@ -52,6 +52,8 @@ Parameters flow_parameters(FlowOptions& options) {
           parameter("flow-patience", options.patience, "Checks without gain that make a plateau for the flow",
                     {1}),
           parameter("flow-slowdowns", options.slowdowns, "The slowdowns for the flow alone", {0, 20}),
+          parameter("flow-refits", options.refits,
+                    "The most further fits of a variable whose noise still depends on its parents", {0, 20}),
           parameter("kernel-length", options.kernel_length,
                     "The joint-mmd kernel's length, in standard deviations", {1e-3, 1e3})};
 }

@@ -83,9 +83,13 @@ inline auto keys(Of<IccResult>) {
 }
 inline auto keys(Of<Explanation>) {
   return std::tuple{Merged{&Explanation::about}, Key{"options", &Explanation::options},
-                    AggregateKeys{&Explanation::shares}, Key{"faithfulness", &Explanation::faithfulness}};
+                    Key{"networks", &Explanation::networks}, AggregateKeys{&Explanation::shares},
+                    Key{"faithfulness", &Explanation::faithfulness}};
 }
 
+inline auto keys(Of<LevelRows>) {
+  return std::tuple{Key{"from", &LevelRows::from}, Key{"to", &LevelRows::to}};
+}
 inline auto keys(Of<Move>) {
   return std::tuple{Key{"feature", &Move::feature},
                     Key{"from", &Move::from},
@@ -94,7 +98,8 @@ inline auto keys(Of<Move>) {
                     Key{"total", &Move::total},
                     Key{"direct", &Move::direct},
                     Key{"indirect", &Move::indirect},
-                    Key{"interaction", &Move::interaction}};
+                    Key{"interaction", &Move::interaction},
+                    Key{"rows", &Move::rows}};
 }
 inline auto keys(Of<Effects>) {
   return std::tuple{Merged{&Effects::about}, Key{"options", &Effects::options}, Key{"draws", &Effects::draws},
@@ -115,7 +120,7 @@ inline auto keys(Of<Moments>) {
 }
 inline auto keys(Of<OutputMoments>) {
   return std::tuple{Key{"output", &OutputMoments::output}, Key{"real", &OutputMoments::real},
-                    Key{"generated", &OutputMoments::generated}};
+                    Key{"generated", &OutputMoments::generated}, Key{"misfit", &OutputMoments::misfit}};
 }
 inline auto keys(Of<FlowCheck>) {
   return std::tuple{Merged{&FlowCheck::distances}, Key{"prediction", &FlowCheck::prediction}};
@@ -151,8 +156,11 @@ inline auto keys(Of<Convergence>) {
   return std::tuple{Key{"steps", &Convergence::steps}, Key{"ending", &Convergence::ending}};
 }
 inline auto keys(Of<MechanismSummary>) {
-  return std::tuple{Key{"name", &MechanismSummary::variable}, Key{"law", &MechanismSummary::law},
-                    Merged{&MechanismSummary::convergence}};
+  return std::tuple{
+      Key{"name", &MechanismSummary::variable}, Key{"law", &MechanismSummary::law},
+      Merged{&MechanismSummary::convergence},   Key{"refits", &MechanismSummary::refits},
+      Key{"waves", &MechanismSummary::waves},   Key{"thresholds", &MechanismSummary::thresholds},
+      Key{"tables", &MechanismSummary::tables}, Key{"leftover", &MechanismSummary::leftover}};
 }
 inline auto keys(Of<ShiftedScore>) {
   return std::tuple{Key{"metric", &ShiftedScore::metric}, Key{"value", &ShiftedScore::value}};

@@ -24,6 +24,17 @@ Tensor uniforms(at::IntArrayRef shape, Seed seed) {
 
 Tensor normals(at::IntArrayRef shape, Seed seed) { return probit(uniforms(shape, seed)); }
 
+Tensor balanced_normals(at::IntArrayRef shape, Seed seed) {
+  const auto members = static_cast<double>(shape[0]);
+  Tensor draws = normals(shape, seed);
+  return members == 1 ? draws : (draws - draws.mean(0)) * std::sqrt(members / (members - 1));
+}
+
+Tensor standardised_normals(at::IntArrayRef shape, Seed seed) {
+  const Tensor draws = balanced_normals(shape, seed);
+  return draws / draws.std(at::IntArrayRef{0});
+}
+
 Tensor permutation(int64_t count, Seed seed) { return at::randperm(count, generator(seed), at::kLong); }
 
 SobolSequence::SobolSequence(int64_t dimensions, int64_t block_size, Seed seed, at::Device device)

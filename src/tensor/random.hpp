@@ -10,6 +10,11 @@ at::Generator generator(Seed seed);
 /// Doubles strictly between 0 and 1.
 Tensor uniforms(at::IntArrayRef shape, Seed seed);
 Tensor normals(at::IntArrayRef shape, Seed seed);
+/// Normal draws, one for each member of an ensemble along the first dimension, that sum to 0 unless there is
+/// just one. So they spread the members without moving their mean.
+Tensor balanced_normals(at::IntArrayRef shape, Seed seed);
+/// Those with an sd of exactly 1 too, for two members or more.
+Tensor standardised_normals(at::IntArrayRef shape, Seed seed);
 Tensor permutation(int64_t count, Seed seed);
 
 /// One random scramble of the Sobol sequence, read in blocks in any order.

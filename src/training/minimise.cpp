@@ -62,9 +62,9 @@ class EarlyStopping {
   EarlyStopping(const Tensors& parameters, const Schedule& schedule)
       : schedule_(schedule), best_(copies(parameters)) {}
 
-  void record(const Tensors& parameters, double loss) {
+  void record(const Tensors& parameters, double loss, int64_t step) {
     const double least_gain = std::max(schedule_.least_gain, std::abs(loss) * 1e-4);
-    stale_checks_ = loss + least_gain < best_loss_ ? 0 : stale_checks_ + 1;
+    stale_checks_ = loss + least_gain < best_loss_ || step <= schedule_.least_steps ? 0 : stale_checks_ + 1;
     best_loss_ = std::min(best_loss_, loss);
     if (loss <= best_loss_ + (std::abs(best_loss_) * schedule_.slack)) at::_foreach_copy_(best_, parameters);
     if (stale_checks_ >= schedule_.patience) {
@@ -118,7 +118,7 @@ Convergence minimise(const Tensors& parameters, const Objective& objective, cons
       at::_foreach_copy_(parameters, mean);
       const double loss = objective.validation();
       if (!std::isfinite(loss)) throw InputError("training diverged", "lower the learning rate");
-      stopping.record(parameters, loss);
+      stopping.record(parameters, loss, step);
     }
     if (objective.observe) objective.observe();
     at::_foreach_copy_(parameters, latest);

@@ -87,6 +87,26 @@ TEST_F(OnGpu, TrainsAFlowUnderEitherLoss) {
   }
 }
 
+TEST_F(OnGpu, LearnsRoughMechanismsAndSmallGroups) {
+  for (const std::string name : {"weekly", "postcode", "bands"}) {
+    const Case& known = cases().at(name);
+    const Ensemble flows = learn_flow(known.model.front()->graph(), draw_rows(known.model, 4000, 1).to(gpu),
+                                      {.members = 2, .max_steps = 300, .refits = 1})
+                               .members();
+    EXPECT_NEAR(estimate_icc(known.predictor, flows, {.budget = 200'000}, {.device = gpu})["y"].value,
+                known.shapley.at("y"), 0.06)
+        << name;
+  }
+  const Ensemble model = grouped_model(-2);
+  const Ensemble flows = learn_flow(model.front()->graph(), draw_groups(model, 1000, 40, 1).to(gpu),
+                                    {.members = 2, .max_steps = 100})
+                             .members();
+  EXPECT_NEAR(estimate_effects(reads("amount"), flows, {{"group", 0, 2}}, 4096, {}, {.device = gpu})
+                  .effects[0]
+                  .total.value,
+              -2, 0.5);
+}
+
 TEST_F(OnGpu, WhatEitherDeviceTrainsGivesTheSameResultsOnBoth) {
   for (const at::Device trainer : {at::Device(at::kCPU), gpu}) {
     const NamedTensors flow = learn_flow(graph, data.to(trainer), {.members = 2, .max_steps = 200}).save();
@@ -144,7 +164,8 @@ TEST_F(OnGpu, IsNeverWaitedForInsideAStep) {
   const Dataset here = data.to(gpu);
   for (const auto loss : {FlowLoss::conditional_mmd, FlowLoss::joint_mmd}) {
     EXPECT_EQ(added_by_more([&](int64_t steps) {
-                learn_flow(graph, here.slice(0, 500), {.loss = loss, .members = 2, .max_steps = steps});
+                learn_flow(graph, here.slice(0, 500),
+                           {.loss = loss, .members = 2, .max_steps = steps, .refits = 0});
               }),
               0);
   }

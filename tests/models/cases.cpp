@@ -4,6 +4,8 @@
 #include <numbers>
 #include <random>
 
+#include "tensor/random.hpp"
+
 namespace icc::exact {
 namespace {
 
@@ -158,7 +160,50 @@ Case clinic() {
       {{"age", "marker", "wait"}, [](X x) { return ((0.02 * x[0]) + x[1] + (0.3 * x[2]) - 3).sigmoid(); }}};
 }
 
+/// The predictor reads `y`, which is a rough function of its parents plus normal noise. `own` is its share.
+Case rough(std::vector<Equation> causes, const std::function<Tensor(X)>& mean, double noise_sd, double own) {
+  Names parents;
+  for (const auto& cause : causes) parents.push_back(cause.name);
+  causes.push_back({"y", parents, [=](X x, U u) { return mean(x) + (noise_sd * probit(u)); }});
+  return {ensemble(causes), reads("y"), {{"y", own}}, {{"y", own}}};
+}
+
+Equation whole(const std::string& name, int64_t values) {
+  return {name, {}, [=](X, U u) { return (u * values).floor(); }};
+}
+
+Case postcode() {
+  const Tensor effects = normals({150}, 1);
+  return rough(
+      {whole("code", 150)}, [=](X x) { return effects.take(x[0].to(at::kLong)); }, 1,
+      1 / (1 + effects.var(false).item<double>()));
+}
+
+Case bands() {
+  const Tensor heights = at::tensor({5, 9, 7, 14, 12, 20, 11, 25, 18, 30}, at::kDouble);
+  return rough(
+      {uniform("a", 0, 100)}, [=](X x) { return heights.take((x[0] / 10).to(at::kLong)); }, 0.5, 0.004);
+}
+
 }  // namespace
+
+Ensemble grouped_model(double gap) {
+  const auto mean = [=](X x) { return (x[0] == 1) + ((x[0] == 2) * gap) + (0.5 * x[1]); };
+  const auto kind = [=](X x, U u) {
+    return (at::stack({mean(x), 0 * x[1], -0.5 * x[1]}) - (-u.log()).log()).argmax(0);
+  };
+  return ensemble({{"group", {}, [](X, U u) { return u[0] > 0.5; }, 3},
+                   linear("age"),
+                   {"amount", {"group", "age"}, [=](X x, U u) { return mean(x) + probit(u); }},
+                   {"flag", {"group", "age"}, [=](X x, U u) { return mean(x) + u.logit() > 0; }},
+                   {"kind", {"group", "age"}, kind, 3}});
+}
+
+Dataset draw_groups(const Ensemble& model, int64_t rows, int64_t small, Seed seed) {
+  const Dataset large = draw_rows(model, rows, seed.child("large"));
+  const Tensor few = sample_rows(model, small, seed.child("small"), at::kCPU, {{large.index("group"), 2}});
+  return {large.variables, at::cat({large.values, few}, 1).index_select(1, permutation(rows + small, seed))};
+}
 
 const std::map<std::string, Case>& cases() {
   static const std::map<std::string, Case> all{
@@ -184,6 +229,17 @@ const std::map<std::string, Case>& cases() {
       {"mixed", mixed()},
       {"shop", shop()},
       {"clinic", clinic()},
+      {"weekly", rough(
+                     {whole("day", 364)},
+                     [](X x) { return 100 + (.02 * x[0]) + (30 * (x[0].remainder(7) >= 5)); }, 8, .253)},
+      {"tide",
+       rough(
+           {uniform("t", 0, 48)}, [](X x) { return (2 * std::numbers::pi * x[0] / 6.2).sin(); }, .3, .153)},
+      {"waves", rough(
+                    {uniform("a", -3, 3), uniform("b", -3, 3)},
+                    [](X x) { return (2 * x[0]).sin() * (2 * x[1]).cos(); }, .2, .138)},
+      {"postcode", postcode()},
+      {"bands", bands()},
   };
   return all;
 }

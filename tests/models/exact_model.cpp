@@ -20,7 +20,7 @@ Tensor Model::noise_to_value(int64_t node, const Tensor& parents, const Tensor& 
   const Names given = graph_.names(graph_.parents(node));
   Columns columns;
   for (const auto& name : equation.parents) columns.push_back(parents[position_of(given, name).value()]);
-  return equation.value(columns, noise[0]).to(at::kDouble).clone();
+  return equation.value(columns, noise.squeeze(0)).to(at::kDouble).clone();
 }
 
 Abduction Model::value_to_noise(int64_t node, const Tensor& parents, const Tensor& value,
@@ -57,9 +57,14 @@ Tensor coin(const Tensor& probability, const Tensor& uniform) {
 }
 
 Dataset draw_rows(const Ensemble& model, int64_t rows, Seed seed) {
-  const StructuralModel& truth = *model.front();
+  const auto& truth = dynamic_cast<const Model&>(*model.front());
   Variables variables;
-  for (const auto& name : truth.graph().names()) variables.push_back({name});
+  for (const auto& name : truth.graph().names()) {
+    const int64_t levels = truth.levels(std::ssize(variables));
+    Variable& variable = variables.emplace_back(name, levels > 0 ? Kind::unordered : Kind::number);
+    while (std::ssize(variable.levels) < levels)
+      variable.levels.push_back(std::to_string(variable.levels.size()));
+  }
 
   return {variables, noise_to_values(truth, uniforms({total_noise_width(truth), rows}, seed))};
 }

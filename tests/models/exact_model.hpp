@@ -21,6 +21,8 @@ struct Equation {
   Names parents;
   /// Takes the parents in the order above, and one uniform number a row.
   std::function<Tensor(const Columns& parents, const Tensor& uniform)> value;
+  /// If it is an unordered category. Then it takes that many uniform numbers a row.
+  int64_t levels = 0;
 };
 
 class Model final : public StructuralModel {
@@ -28,6 +30,10 @@ class Model final : public StructuralModel {
   explicit Model(const std::vector<Equation>& equations);
 
   [[nodiscard]] const Dag& graph() const override { return graph_; }
+  [[nodiscard]] int64_t noise_width(int64_t node) const override {
+    return std::max<int64_t>(1, levels(node));
+  }
+  [[nodiscard]] int64_t levels(int64_t node) const { return equations_.at(graph_.name(node)).levels; }
   [[nodiscard]] Tensor noise_to_value(int64_t node, const Tensor& parents,
                                       const Tensor& noise) const override;
   /// By bisection, so the equation must increase with its noise.

@@ -54,4 +54,8 @@ struct IccResult {
 IccResult estimate_icc(const Predictor& predictor, const Ensemble& models, const IccOptions& options,
                        const Context& context = {});
 
+/// The same with a predictor for each of the models, all with the same inputs.
+IccResult estimate_icc(const std::vector<const Predictor*>& predictors, const Ensemble& models,
+                       const IccOptions& options, const Context& context = {});
+
 }  // namespace icc

@@ -72,6 +72,25 @@ struct WrongGraph {
   std::vector<Link> links;
 };
 
+/// Structure that is left in some variables' recovered noise.
+struct Unlearnt {
+  static constexpr std::string_view code = "unlearnt";
+  struct Part {
+    std::string variable;
+    double fraction = 0;  ///< Of its variance.
+  };
+  std::vector<Part> variables;
+};
+
+struct PredictionMisfit {
+  static constexpr std::string_view code = "prediction-misfit";
+  std::string output;
+  double real_mean = 0;
+  double real_variance = 0;
+  double generated_mean = 0;
+  double generated_variance = 0;
+};
+
 struct BudgetSpent {
   static constexpr std::string_view code = "budget-spent";
   std::string aggregate;
@@ -121,9 +140,10 @@ namespace icc {
 
 using Warning =
     std::variant<warning::RowsLeftOut, warning::LookalikeLevels, warning::Outliers, warning::RareClass,
-                 warning::UselessPredictor, warning::PoorFlow, warning::WrongGraph, warning::BudgetSpent,
-                 warning::ConstantFlows, warning::OutsideRange, warning::ImpossibleRows,
-                 warning::UndefinedUnderNoise, warning::MethodLeftOut, warning::Worded>;
+                 warning::UselessPredictor, warning::PoorFlow, warning::WrongGraph, warning::Unlearnt,
+                 warning::PredictionMisfit, warning::BudgetSpent, warning::ConstantFlows,
+                 warning::OutsideRange, warning::ImpossibleRows, warning::UndefinedUnderNoise,
+                 warning::MethodLeftOut, warning::Worded>;
 using Warnings = std::vector<Warning>;
 
 /// The table's owner may be shown a cell of it, and nobody else.

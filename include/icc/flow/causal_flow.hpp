@@ -23,7 +23,15 @@ struct MechanismSummary {
 
   std::string variable;
   Law law = Law::frequencies;
-  Convergence convergence{};
+  Convergence convergence{};  ///< Of the fit that was kept.
+  int64_t refits = 0;         ///< Further fits, made because the recovered noise depended on the parents.
+  int64_t waves = 0;          ///< The features that were found for them.
+  int64_t thresholds = 0;
+  int64_t tables = 0;
+  double leftover =
+      0;  ///< The part of its variance that its parents explain and no fit caught. Intervals cover it.
+
+  [[nodiscard]] bool is_rough() const { return waves + thresholds + tables > 0; }
 };
 inline Spellings<MechanismSummary::Law> spellings(MechanismSummary::Law) {
   using enum MechanismSummary::Law;
@@ -39,6 +47,7 @@ struct CausalFlow {
   Dag graph;
   std::vector<std::shared_ptr<const Mechanism>> mechanisms;  ///< One for each node.
   std::vector<MechanismSummary> summaries{};                 ///< The same, if it was not loaded.
+  double widening = 1;                                       ///< As in `StructuralModel`.
 
   /// `variables` are in the graph's order. The tensors hold all that the flow's meaning depends on.
   static CausalFlow load(const Dag& graph, const Variables& variables, const NamedTensors& tensors);

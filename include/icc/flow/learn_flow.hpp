@@ -28,6 +28,7 @@ struct FlowOptions {
   int64_t max_steps = 2000;
   int64_t patience = 3;  ///< As in `Schedule`.
   int64_t slowdowns = 2;
+  int64_t refits = 5;  ///< The most further fits of a variable whose noise still depends on its parents.
   double kernel_length = 2;  ///< For the joint loss, in standard deviations.
 };
 

@@ -16,6 +16,9 @@ struct Abduction {
   Tensor impossible;  ///< [rows]: true where the model would next to never give it.
 };
 
+/// Nodes held at a value whatever their parents: Pearl's do().
+using Interventions = std::map<int64_t, double>;
+
 /// Each variable as a function of its parents and its own noise, X_j = f_j(parents_j, u_j).
 ///
 /// Noise is uniform on (0, 1). All tensors are doubles with the rows last, and `parents` is
@@ -26,12 +29,23 @@ class StructuralModel {
 
   [[nodiscard]] virtual const Dag& graph() const = 0;
 
+  /// The factor by which intervals must exceed what its ensemble's spread gives, to cover a bias that all
+  /// members share.
+  [[nodiscard]] virtual double widening() const { return 1; }
+
   /// How many uniform numbers make up the node's noise.
   [[nodiscard]] virtual int64_t noise_width(int64_t /*node*/) const { return 1; }
 
   /// f_j, from `noise` [noise width, rows] to [rows].
   [[nodiscard]] virtual Tensor noise_to_value(int64_t node, const Tensor& parents,
                                               const Tensor& noise) const = 0;
+
+  /// The same downstream of an intervention, where a learnt model must reach beyond the rows that it saw most
+  /// of.
+  [[nodiscard]] virtual Tensor intervened_value(int64_t node, const Tensor& parents, const Tensor& noise,
+                                                const Interventions& /*held*/) const {
+    return noise_to_value(node, parents, noise);
+  }
 
   /// The inverse of f_j. Where many noises give `value`, `uniforms` [noise width, rows] choose among them.
   /// Only the explanation of single rows needs this.
@@ -41,9 +55,6 @@ class StructuralModel {
 
 /// Models of one graph that differ by the luck of the data they were learnt from.
 using Ensemble = std::vector<std::shared_ptr<const StructuralModel>>;
-
-/// Nodes held at a value whatever their parents: Pearl's do().
-using Interventions = std::map<int64_t, double>;
 
 /// Every node's noise width.
 std::vector<int64_t> noise_widths(const StructuralModel& model);

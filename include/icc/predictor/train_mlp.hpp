@@ -35,7 +35,7 @@ class MlpTask {
           std::optional<Guidance> guidance = {});
 
   [[nodiscard]] const MlpOptions& options() const { return options_; }
-  [[nodiscard]] bool is_guided() const { return guidance_.has_value(); }
+
   [[nodiscard]] bool is_classifier() const { return outcome_.is_classifier(); }
 
   [[nodiscard]] Network untrained(int64_t members, Seed seed) const;

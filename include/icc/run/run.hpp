@@ -7,6 +7,7 @@
 #include "icc/core/path.hpp"
 #include "icc/core/warning.hpp"
 #include "icc/flow/causal_flow.hpp"
+#include "icc/predictor/mlp.hpp"
 #include "icc/predictor/outcome.hpp"
 
 namespace icc {
@@ -17,12 +18,16 @@ struct Run {
   Cuts cuts;
   CausalFlow flow;
   std::shared_ptr<const Predictor> model;
+  /// If icc trained the model: others trained alike, one for each flow after the first. Shares pair each flow
+  /// with its own, so their intervals cover a network's luck. All else is about the model.
+  std::vector<std::shared_ptr<const Mlp>> siblings;
   Outcome outcome;
   Groups groups;
   uint64_t seed = 0;
   Warnings warnings;
-  int64_t checked_rows = 0;                   ///< The test rows behind the verdict on the flow's fit.
-  std::string config;                         ///< The options that shaped it, as JSON.
+  double misfit = 0;         ///< Of the prediction's moments, as in `OutputMoments`. It widens the intervals.
+  int64_t checked_rows = 0;  ///< The test rows behind the verdict on the flow's fit.
+  std::string config;        ///< The options that shaped it, as JSON.
   std::map<std::string, std::string> hashes;  ///< Of the input files.
   std::string id;  ///< Once it is saved. Its results carry this, so that no other run takes them for its own.
 

@@ -2,6 +2,7 @@
 
 #include "icc/diagnostics/flow_fit.hpp"
 #include "icc/diagnostics/graph_check.hpp"
+#include "icc/diagnostics/moments.hpp"
 #include "icc/predictor/score.hpp"
 #include "icc/services/analysis.hpp"
 
@@ -16,17 +17,6 @@ struct Scores {
   std::vector<Metric> metrics;  ///< None if the table has no target.
   int64_t rows = 0;
   bool held_out = false;  ///< Whether the predictor is known not to have seen them.
-};
-
-struct Moments {
-  double mean = 0;
-  double variance = 0;
-};
-
-struct OutputMoments {
-  std::string output;
-  Moments real;
-  Moments generated;
 };
 
 struct FlowCheck {

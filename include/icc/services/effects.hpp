@@ -13,6 +13,12 @@ struct EffectsOptions {
   Focus focus{};
 };
 
+/// The rows of the table that hold each end of a move.
+struct LevelRows {
+  int64_t from = 0;
+  int64_t to = 0;
+};
+
 /// The effects of one move on one output, as `Effect` defines them.
 struct Move {
   std::string feature;
@@ -23,7 +29,8 @@ struct Move {
   Estimate direct{};
   Estimate indirect{};
   Estimate interaction{};
-  bool rounded = false;  ///< Whether `from` and `to` were, to show no row's value.
+  std::optional<LevelRows> rows{};  ///< For a category, or a number with few values.
+  bool rounded = false;             ///< Whether `from` and `to` were, to show no row's value.
 };
 
 struct Effects {

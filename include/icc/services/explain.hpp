@@ -23,6 +23,7 @@ struct Explanation {
   ExplainOptions options;
   ByAggregate<IccResult> shares;
   Ratings faithfulness;
+  int64_t networks = 1;  ///< The predictor and its siblings.
 
   /// "icc-shapley" and "icc-topological".
   [[nodiscard]] std::vector<Ranking> rankings() const;

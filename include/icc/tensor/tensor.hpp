@@ -21,6 +21,11 @@ std::vector<Element> to_vector(const Tensor& tensor) {
   return {elements.begin(), elements.end()};
 }
 
+/// Undefined if it is not there.
+inline Tensor saved_or_none(const NamedTensors& tensors, const std::string& name) {
+  return tensors.contains(name) ? tensors.at(name) : Tensor();
+}
+
 inline Tensor index_tensor(at::IntArrayRef indices, at::Device device = at::kCPU) {
   return at::tensor(indices, at::kLong).to(device);
 }

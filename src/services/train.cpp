@@ -1,0 +1,95 @@
+#include "services/train.hpp"
+
+#include <atomic>
+#include <format>
+#include <numeric>
+
+#include "flow/resamples.hpp"
+#include "tensor/distinct.hpp"
+#include "tensor/parallel.hpp"
+
+namespace icc {
+namespace {
+
+class Networks {
+ public:
+  Networks(const Prepared& problem, const FitOptions& options, Split split)
+      : problem_(&problem),
+        options_(&options),
+        guidance_(resolve_guidance(options.guidance, problem)),
+        split_(std::move(split)) {}
+
+  void train_predictor(Fit& result, const Context& context) const {
+    const Seed seed = options_->seed;
+    const MlpTask task = task_on(split_.training);
+    const Dataset validation = problem_->validation.value_or(split_.validation);
+    const Network network = task.untrained(1, seed.child("weights"));
+    if (guidance_ || problem_->shifted) {
+      result.history =
+          train_with_history(task, network, validation, problem_->shifted ? &*problem_->shifted : nullptr,
+                             guidance_.has_value(), seed.child("batches"), context);
+      result.network = result.history->convergence;
+    } else {
+      result.network = task.train(network, validation, false, seed.child("batches"), {}, context);
+    }
+    result.run.model = std::make_shared<Mlp>(task.finish(network));
+  }
+
+  /// From weights of its own, on the rows that its flow learns from.
+  [[nodiscard]] std::shared_ptr<const Mlp> sibling(const Resamples& rows, int64_t member,
+                                                   const Context& context) const {
+    const Seed seed = Seed(options_->seed).child("siblings").child(member);
+    const auto some = [&](const Tensor& which) {
+      return Dataset{split_.learning.variables,
+                     take_rows(split_.learning.values, which[member].slice(0, 0, most_rows))};
+    };
+    const MlpTask task = task_on(some(rows.training));
+    const Network network = task.untrained(1, seed.child("weights"));
+    task.train(network, problem_->validation.value_or(some(rows.held_out)), guidance_.has_value(),
+               seed.child("batches"), {}, context);
+    return std::make_shared<Mlp>(task.finish(network));
+  }
+
+ private:
+  /// A sibling has a copy of its rows. Beyond this many, its luck is all in its weights and batches.
+  static constexpr int64_t most_rows = 250'000;
+
+  [[nodiscard]] MlpTask task_on(const Dataset& rows) const {
+    return {rows, problem_->inputs, problem_->outcome, options_->network, guidance_};
+  }
+
+  const Prepared* problem_;
+  const FitOptions* options_;
+  std::optional<Guidance> guidance_;
+  Split split_;
+};
+
+}  // namespace
+
+void train(Fit& result, const Prepared& problem, const FitOptions& options, const Context& context) {
+  Run& run = result.run;
+  const Dataset learning = run.split().learning;
+  const Networks networks(problem, options, run.split());
+  context.begin(std::format("Training {} on {} rows",
+                            problem.model ? "the flow" : "the predictor and the flow",
+                            with_commas(learning.rows())));
+
+  const Seed flow_seed = Seed(options.seed).child("flow");
+  const int64_t count = problem.model ? 0 : options.flow.members;
+  const Resamples rows =
+      count > 1 ? resample(learning.rows(), count, flow_seed, context.device) : Resamples{};
+  run.siblings.resize(std::max<int64_t>(0, count - 1));
+  std::vector<std::atomic<double>> done(1 + count);
+  parallel_for(1 + count, context, [&](int64_t part) {
+    const Context own = context.part([&](double fraction) {
+      done[part] = fraction;
+      context.report(std::accumulate(done.begin(), done.end(), 0.0) / static_cast<double>(done.size()));
+    });
+    if (part == 0) run.flow = learn_flow(problem.graph, learning, options.flow, flow_seed, own);
+    if (part == 1) networks.train_predictor(result, own);
+    if (part > 1) run.siblings[part - 2] = networks.sibling(rows, part - 1, own);
+  });
+  context.freed_memory();
+}
+
+}  // namespace icc
