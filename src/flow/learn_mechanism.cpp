@@ -12,7 +12,7 @@ bool is_exact(const Learnt& learnt) { return learnt.summary.law == MechanismSumm
 
 Leftover test(const Learnt& learnt, const std::vector<Tensor>& table, Seed seed) {
   if (is_exact(learnt)) return {};
-  constexpr int64_t most_rows = 50'000;
+  const int64_t most_rows = RecoveredNoise::most_rows(learnt.mechanism);
   std::vector<Tensor> columns;
   for (const Tensor& column : table) columns.push_back(column.slice(1, 0, most_rows));
   // A smooth mechanism needs no added features, and seldom many steps.
@@ -22,9 +22,10 @@ Leftover test(const Learnt& learnt, const std::vector<Tensor>& table, Seed seed)
 
 /// A network would memorise many small levels, or if stopped early understate them. So it gets no indicators
 /// for them, and if they matter the test gives it a table of their effects.
-Tensor rarest_indicators(const Support& own, const std::vector<Support>& parents, int64_t rows) {
+Tensor rarest_indicators(const Support& own, const std::vector<Support>& parents, int64_t rows,
+                         const FlowOptions& options) {
   const double small = 100 / static_cast<double>(rows);
-  const bool fits_tables = !own.variable.lacks_order() || own.size() <= RecoveredNoise::most_channels;
+  const bool fits_tables = options.refits > 0 && own.feature_count() <= 16;  // Each of its levels needs one.
   std::vector<double> rarest;
   for (const Support& parent : parents) {
     const bool has_many =
@@ -47,9 +48,9 @@ void enrich(Design& design, const Basis& more) {
 Learnt completed(Learnt learnt, const Leftover& leftover, const std::vector<Tensor>& table, Seed seed) {
   if (is_exact(learnt)) return learnt;
   const Mechanism& mechanism = learnt.mechanism;
-  Amendments amendments{.level_shifts = fit_level_shifts(
-                            mechanism, learnt.summary.refits > 0 || leftover.of_variable >= least_leftover,
-                            table, seed.child("shifts"))};
+  const bool was_in_doubt = learnt.summary.refits > 0 || leftover.of_variable >= least_leftover;
+  Amendments amendments{.level_shifts =
+                            fit_level_shifts(mechanism, was_in_doubt, table, seed.child("shifts"))};
   if (!mechanism.has_levels())
     amendments.tails = Tails::fit(mechanism.support(), mechanism.form().edges, table[0].size(1));
 
@@ -67,7 +68,8 @@ Learnt completed(Learnt learnt, const Leftover& leftover, const std::vector<Tens
 Learnt learn_mechanism(const Support& own, const std::vector<Support>& parents,
                        const std::vector<Tensor>& table, const Resamples& rows, const FlowOptions& options,
                        Seed seed, const Context& context) {
-  Design design{options.members, options.width, {}, rarest_indicators(own, parents, table[0].size(1))};
+  Design design{
+      options.members, options.width, {}, rarest_indicators(own, parents, table[0].size(1), options)};
   const auto train = [&](Seed weights, int64_t least_steps) {
     const Mechanism mechanism(own, parents, design, weights);
     return Learnt{mechanism, fit_conditional(mechanism, table, rows, options, least_steps, context)};

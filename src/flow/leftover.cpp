@@ -63,7 +63,7 @@ class Search {
     Pattern all;
     for (int64_t channel = 0; channel < scores.size(0); ++channel)
       pursue({scores[channel], information[channel]}, total, channel < fully_searched, all);
-    // A correlation that could well be chance counts for half.
+    // A correlation that could well be chance counts only in part.
     const auto [correlation, z] = neighbour_correlation(causes_, scores);
     const double among_neighbours = z > least_z_ ? correlation * std::min(1.0, z / (2 * least_z_)) : 0;
     return {.of_noise = std::min(1.0, std::max(2 * all.evidence / total, among_neighbours)),
@@ -134,8 +134,8 @@ Leftover find_leftover(const Mechanism& mechanism, const Tensor& rows, bool susp
   if (found.basis.size() == 0 && is_ordered && mechanism.support().size() > 2) {
     const Residuals spread = recovered.spread();
     Leftover in_spread = search.in(spread.scores.mean(0), spread.information.mean(0));
-    in_spread.of_noise /=
-        2;  // A change of scale moves half as much variance as a shift with the same evidence.
+    // A change of scale moves half as much variance as a shift with the same evidence.
+    in_spread.of_noise /= 2;
     if (in_spread.basis.size() > 0 || in_spread.of_noise > found.of_noise) found = in_spread;
   }
   return {found.of_noise, found.of_noise * noise, found.is_sure, found.basis.to(rows.device())};

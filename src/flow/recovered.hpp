@@ -15,7 +15,11 @@ struct Residuals {
 /// commonest: its logit.
 class RecoveredNoise {
  public:
-  static constexpr int64_t most_channels = 16;
+  static constexpr int64_t most_channels = 64;
+  /// So many rows keep its memory to tens of megabytes.
+  static int64_t most_rows(const Mechanism& mechanism) {
+    return 400'000 / std::clamp<int64_t>(mechanism.noise_width(), 8, most_channels);
+  }
 
   /// `rows` is [parents + 1, rows]: the parents, then the variable's own codes.
   RecoveredNoise(const Mechanism& mechanism, const Tensor& rows);

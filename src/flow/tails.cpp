@@ -25,8 +25,9 @@ Tails Tails::fit(const Support& support, const Tensor& edges, int64_t rows) {
     const size_t last = is_upper ? values.size() - 1 : 0;
     const int64_t edge = is_upper ? -1 : 0;
     const int64_t inward = is_upper ? -1 - span : span;
-    const Tensor slope = (between[edge] - between[inward]) /
-                         (inner[edge] - inner[inward]).abs().clamp_min(1e-9) * (is_upper ? 1 : -1);
+    // The warp may squeeze values that are orders of magnitude below the rest into one point.
+    const auto width = [&](const Tensor& line) { return (line[edge] - line[inward]).abs().clamp_min(1e-9); };
+    const Tensor slope = width(between) / width(inner);
     const Tensor start = inner[edge] + ((warped[edge] - between[edge]) / slope);
     // Rows pile up at a real bound, such as a cap or the end of a scale.
     const bool is_piled = support.variable.is_category() ||

@@ -58,7 +58,7 @@ Tensor Warp::operator()(const Tensor& values) const {
 
 Tensor Warp::undo(const Tensor& warped) const {
   Tensor bent = (warped * sd_).add_(mean_);
-  return width_ == 0 ? bent : bent.clamp_(-200, 200).sinh_().mul_(width_).add_(centre_);
+  return width_ == 0 ? bent : bent.clamp_(-40, 40).sinh_().mul_(width_).add_(centre_);
 }
 
 }  // namespace icc

@@ -35,7 +35,8 @@ std::vector<Axis> axes_of(const std::vector<Cause>& causes) {
   for (int64_t parent = 0; parent < std::ssize(causes); ++parent) {
     const Cause& cause = causes[parent];
     const int64_t rows = std::ssize(cause.order);
-    if (3 * cause.distinct <= 2 * rows) axes.push_back(cut(causes, parent, cause.distinct));
+    if (cause.distinct > 1 && 3 * cause.distinct <= 2 * rows)
+      axes.push_back(cut(causes, parent, cause.distinct));
     for (int64_t bins = 4; cause.is_ordered && 2 * bins <= cause.distinct && 4 * bins <= rows && bins <= 1024;
          bins *= 4)
       axes.push_back(cut(causes, parent, bins));

@@ -11,8 +11,9 @@ constexpr double turn = 2 * std::numbers::pi;
 struct Grid {
   Grid(const std::vector<Cause>& causes, int64_t which, int64_t most_cells, int64_t padding) : parent(which) {
     const Cause& cause = causes[parent];
-    const double low = cause.quantile(0.002);
-    const double range = std::max(cause.quantile(0.998) - low, 1e-300);
+    const double trimmed = cause.quantile(0.002) < cause.quantile(0.998) ? 0.002 : 0;
+    const double low = cause.quantile(trimmed);
+    const double range = cause.quantile(1 - trimmed) - low;
     step = range / static_cast<double>(std::min(most_cells, 8 * cause.distinct) - 1);
     if (cause.is_whole) step = std::ceil(step);
     cells = std::lround(range / step) + 1;
@@ -38,7 +39,7 @@ std::vector<Plane> planes_of(const std::vector<Cause>& causes) {
     if (!causes[a].is_fine()) continue;
     planes.push_back({Grid(causes, a, 4096, 4)});
     for (int64_t b = 0; b < std::min(std::ssize(causes), most_paired) && a < most_paired; ++b) {
-      if (causes[b].is_fine() ? b >= a : causes[b].distinct > 8) continue;
+      if (causes[b].is_fine() ? b >= a : causes[b].distinct > 8 || causes[b].distinct == 1) continue;
       const Grid other(causes, b, 64, 2);
       planes.push_back({other, Grid(causes, a, 4096 / other.cells, 2)});
     }

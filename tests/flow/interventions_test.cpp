@@ -33,6 +33,13 @@ TEST(SmallGroup, GetsAnUnbiasedEffectWithAnHonestInterval) {
   EXPECT_NEAR(mean_of(column(amounts)), 0, 2.5 / std::sqrt(12 * seeds));
 }
 
+TEST(SmallGroup, ThatTheFlowNeverSawGetsAVeryWideInterval) {
+  const Ensemble model = grouped_model(0);
+  const Ensemble flows = learn_flow(model.front()->graph(), draw_rows(model, 1000, 1), {}).members();
+  const Estimate effect = estimate_effects(reads("amount"), flows, {{"group", 0, 2}}, 4096).effects[0].total;
+  EXPECT_GT(effect.high - effect.value, 3) << "the noise has an sd of 1";
+}
+
 class BeyondTheRange : public testing::Test {
  protected:
   [[nodiscard]] Tensor under(double held, const Tensor& child) const {
@@ -48,6 +55,11 @@ class BeyondTheRange : public testing::Test {
 TEST_F(BeyondTheRange, AnUnboundedNumberFollowsItsTrend) {
   EXPECT_NEAR(mean_of(under(6, (1.5 * a) + noise)), 9, 0.3);
   EXPECT_NEAR(mean_of(under(-2, (1.5 * a) + noise)), -3, 0.3);
+}
+
+TEST_F(BeyondTheRange, NothingOverflowsHoweverFar) {
+  for (const Tensor& child : {a + noise, (a + noise).exp(), (30 * (a + noise - 4)).clamp_max(0).exp()})
+    EXPECT_LT(under(1e90, child).abs().max().item<double>(), 1e30);
 }
 
 TEST_F(BeyondTheRange, WholeNumbersStayWholeAndBoundsHold) {

@@ -64,6 +64,18 @@ TEST(Rough, LearnsALookUpInACategorysProbabilities) {
       0.49, 0.04);
 }
 
+TEST(Rough, LearnsWhichOfManyLevelsEachCodeBelongsTo) {
+  const Tensor regions = permutation(150, 2).remainder(30);
+  const Ensemble model =
+      ensemble({spread_over("code", 150, true),
+                {"region", {"code"}, [=](X x, U) { return regions.take(x[0].to(at::kLong)); }, 30}});
+  const Formula is_odd({"region"}, [](X x) { return x[0].remainder(2); });
+  EXPECT_LT(
+      estimate_icc(is_odd, learnt(model, 3000, {.members = 2}).members(), {.tolerance = 0.003})["region"]
+          .value,
+      0.02);
+}
+
 TEST(Rough, LearnsACheckerboard) {
   const auto colour = [](X x, U u) {
     return (2 * (x[0].floor() + x[1].floor()).remainder(2)) + (0.5 * probit(u));
