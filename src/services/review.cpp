@@ -43,6 +43,7 @@ std::vector<Move> veiled_moves(const std::vector<Move>& moves, const Dataset& da
     move.rounded = !is_common(move.from) || !is_common(move.to);
     if (move.rounded && variable.is_category()) continue;
     if (move.rounded) {
+      move.rows.reset();
       if (veil->stands_out(std::get<double>(move.from)) || veil->stands_out(std::get<double>(move.to)))
         continue;
       const double width = std::abs(std::get<double>(move.to) - std::get<double>(move.from));
