@@ -87,7 +87,7 @@ class Timed final : public Predictor {
 void print_speed(int64_t variables, at::Device device) {
   const exact::Case linear = exact::random_linear_case(variables, 1);
   const Dataset data = exact::draw_rows(linear.model, 5000, 1).to(device);
-  const Ensemble flows = learn_flow(linear.model.front()->graph(), data, {.max_steps = 30}).members();
+  const Ensemble flows = learn_flow(linear.model.front()->graph(), data, {}).members();
   const Mlp mlp(Encoder::fit(data, Scaling::standard),
                 Network::random(1, {variables, 256, 256, 1}, 1, device),
                 at::tensor({0.0, 1.0}, data.values.options()));

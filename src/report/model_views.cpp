@@ -58,8 +58,7 @@ Sheet graph_sheet(const GraphCheck& graph) {
     sheet.rows.push_back(
         {variables[1], variables[0], join(given), fixed(strength, 2), std::format("{:.1e}", p)});
   if (graph.violations.size() > most_shown)
-    sheet.notes.push_back(
-        std::format("These are the strongest {}; check.json in the run has all.", most_shown));
+    sheet.notes.push_back(std::format("These are the strongest {}; its JSON has all.", most_shown));
   sheet.notes.emplace_back(
       graph.violations.empty()
           ? "Passing does not prove the graph: data cannot always tell which way an edge points."

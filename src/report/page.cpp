@@ -46,9 +46,8 @@ Sheets shown_effects(const Review& review) {
   effects.moves = review.shown_moves;
   Sheets sheets = view(effects);
   if (effects.moves.size() < review.effects.moves.size())
-    sheets.back().notes.push_back(std::format(
-        "Levels and extremes that fewer than {} rows hold are not shown; effects.csv in the run has all.",
-        Review::crowd));
+    sheets.back().notes.push_back(
+        std::format("Levels and extremes that fewer than {} rows hold are not shown.", Review::crowd));
   return sheets;
 }
 

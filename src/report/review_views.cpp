@@ -69,6 +69,10 @@ Sheets view(const Review& review) {
   Names notes = budgets(review.explanation);
   notes.insert(notes.end(), {budget(review.effects), budget(review.comparison)});
   std::ranges::copy(unusual_sources(review), std::back_inserter(notes));
+  Names folders;
+  for (const Source& source : sources_of(review)) folders.push_back(source.saved_in);
+  std::erase(folders, "");
+  if (!folders.empty()) notes.push_back(std::format("The tables behind it are in {}.", join(folders)));
   if (!review.page.empty()) notes.push_back("Wrote " + review.page.string());
   return {{.title = headline(review.explanation), .notes = notes}};
 }

@@ -27,18 +27,15 @@ Placement save_result(const Result& result, const Path& folder, Precedence prece
 Placement save_report(Review& review, const Path& folder) {
   Review saved = review;
   ResultWriter writer(folder, review.about.run);
-  const auto place = [&]<typename Kind>(Kind& result) {
-    if (result.about.saved_in.empty()) {
-      result.about.saved_in = writer.add(kind_of(Of<Kind>{}), render_files(result));
-    } else {
-      writer.restore(result.about.saved_in);
-    }
+  const auto keep = [&]<typename Kind>(Kind& result, bool displaces) {
+    if (result.about.saved_in.empty())
+      result.about.saved_in = writer.add(kind_of(Of<Kind>{}), render_files(result), displaces);
   };
-  place(saved.explanation);
-  place(saved.effects);
-  place(saved.check);
-  place(saved.comparison);
-  place(saved);
+  keep(saved.explanation, false);
+  keep(saved.effects, false);
+  keep(saved.check, false);
+  keep(saved.comparison, false);
+  keep(saved, true);
   const Names set_aside = writer.commit();
   review = saved;
   review.page = folder / "report.html";

@@ -82,8 +82,6 @@ std::string ResultWriter::add(std::string_view kind, const Files& files, bool di
   return keep(kind, files);
 }
 
-void ResultWriter::restore(const std::string& result) { on_top_.merge(read_result(folder_, result)); }
-
 Names ResultWriter::commit() {
   Files in_the_way;
   for (const auto saved = entries(folder_); const auto& name : names_of(on_top_)) {

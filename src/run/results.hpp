@@ -21,8 +21,6 @@ class ResultWriter {
   /// Returns its folder. If it `displaces` the latest result of its kind, or there is none, it goes on top
   /// too.
   std::string add(std::string_view kind, const Files& files, bool displaces = true);
-  /// Makes a saved result the latest again.
-  void restore(const std::string& result);
   /// Returns where the files have gone that were in the way.
   Names commit();
 

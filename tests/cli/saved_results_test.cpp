@@ -31,8 +31,9 @@ TEST_F(SavedResults, AreReusedOnlyForTheSameOutputAndSeed) {
 TEST_F(SavedResults, OfAnotherSeedDoNotReachAReport) {
   const Json other = Json::parse(on_run({"explain", "--seed", "5", "--json"}).out);
   EXPECT_THAT(on_run({"report"}).err, HasSubstr("Estimating shapley"));
-  EXPECT_EQ(json_file(run + "/explain.json")["seed"], 0);
-  EXPECT_EQ(json_file(run + "/results/0001-explain/explain.json"), other);
+  EXPECT_EQ(json_file(run + "/results/0002-explain/explain.json")["seed"], 0);
+  EXPECT_THAT(file("report.html"), AllOf(HasSubstr("results/0002-explain"), HasSubstr("seed 0")));
+  EXPECT_EQ(json_file(run + "/explain.json"), other);
 }
 
 TEST_F(SavedResults, OfAnotherRunAreIgnored) {
@@ -92,7 +93,7 @@ TEST_F(SavedResults, AreShownByTheReportWithTheOptionsThatMadeThem) {
               AllOf(names_both, HasSubstr(stabilised), HasSubstr("results/0003-compare")));
 }
 
-TEST_F(SavedResults, OutliveANarrowerOneAndStandBesideThePageAgain) {
+TEST_F(SavedResults, OutliveANarrowerOneAndAreNamedByThePage) {
   on_run({"report"});
   const std::string shares = file("explain.csv");
   const std::string effects = file("effects.csv");
@@ -102,10 +103,12 @@ TEST_F(SavedResults, OutliveANarrowerOneAndStandBesideThePageAgain) {
   EXPECT_EQ(Json::parse(file("explain.json"))["output"], "P(risk = good)");
   EXPECT_EQ(file("results/0002-effects/effects.csv"), effects);
 
-  EXPECT_THAT(on_run({"report"}).err, Not(HasSubstr("Estimating")));
-  EXPECT_EQ(file("explain.csv"), shares);
-  EXPECT_EQ(file("effects.csv"), effects);
-  EXPECT_EQ(Json::parse(file("results/0006-effects/effects.json"))["effects"].size(), 1U);
+  EXPECT_EQ(file("results/0001-explain/explain.csv"), shares);
+
+  const auto names_both = AllOf(HasSubstr("results/0001-explain"), HasSubstr("results/0002-effects"));
+  EXPECT_THAT(on_run({"report"}), testing::FieldsAre(0, names_both, Not(HasSubstr("Estimating"))));
+  EXPECT_THAT(file("report.html"), AllOf(names_both, HasSubstr("duration: 12")));
+  EXPECT_EQ(Json::parse(file("effects.json"))["effects"].size(), 1U);
 }
 
 TEST_F(SavedResults, NeverReachAReportOnceEdited) {
@@ -115,9 +118,9 @@ TEST_F(SavedResults, NeverReachAReportOnceEdited) {
   edited["topological"].erase("precision");
 
   write_file(run + "/explain.json", to_text(edited));
-  EXPECT_THAT(on_run({"report"}),
-              testing::FieldsAre(0, HasSubstr(finding), HasSubstr("results/0007-earlier/explain.json")));
-  EXPECT_EQ(file("results/0007-earlier/explain.json"), to_text(edited));
+  EXPECT_THAT(on_run({"report"}).out, HasSubstr(finding));
+  EXPECT_THAT(on_run({"explain", "--class", "good"}).err, HasSubstr("results/0008-earlier/explain.json"));
+  EXPECT_EQ(file("results/0008-earlier/explain.json"), to_text(edited));
 
   write_file(run + "/results/0001-explain/explain.json", to_text(edited));
   EXPECT_THAT(on_run({"report"}),

@@ -60,7 +60,8 @@ TEST_P(Format1, GivesTheResultsThatItsReleaseGave) {
 TEST_P(Format1, KeepsItsOwnResultsBesideNewOnesUntilItIsReplaced) {
   const Json warnings = icc_json({"report", "--model", run})["warnings"];
   EXPECT_EQ(warnings, json_file(saved + "/check.json")["warnings"]);
-  EXPECT_EQ(contents(run + "/results/0006-earlier/explain.json"), contents(saved + "/explain.json"));
+  icc_json({"explain", "--model", run, "--budget", "2000"});
+  EXPECT_EQ(contents(run + "/results/0007-earlier/explain.json"), contents(saved + "/explain.json"));
   EXPECT_THAT(contents(run + "/report.html"), AllOf(Not(HasSubstr("987654")), Not(HasSubstr("7.03318"))));
   EXPECT_EQ(contents(run + "/report.html").find("hidden") != std::string::npos, GetParam() == "network");
 

@@ -17,8 +17,7 @@ enum class Precedence : uint8_t {
 /// Throws std::runtime_error if the folder holds another run by now.
 Placement save_result(const Result& result, const Path& folder, Precedence precedence = Precedence::latest);
 
-/// Makes the review's four results the latest, so that the files beside the page agree with it, and adds the
-/// page.
+/// Adds the page, and as its backing those of its four results that are new. The page names their folders.
 Placement save_report(Review& review, const Path& folder);
 
 /// Throws InputError unless `path` names an HTML file, which may be replaced.
