@@ -188,7 +188,8 @@ Sheets view(const Effects& effects) {
     for (const Estimate& part : parts(move))
       row.push_back(
           std::format("{} ± {}", fixed(part.value, decimals), fixed(part.high - part.value, decimals)));
-    row.push_back(move.rows ? std::format("{} → {}", with_commas(move.rows->from), with_commas(move.rows->to))
+    row.push_back(move.rows ? std::format("{} → {}", with_commas(move.rows.value().from),
+                                          with_commas(move.rows.value().to))
                             : "");
   }
   if (sheets.empty()) return {{"There are no effects to show"}};
