@@ -59,14 +59,18 @@ void require_writable(const Path& folder) {
 
 std::string extension_of(const Path& path) { return lowercase(path.extension().string()); }
 
+std::string bytes_of(const Path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
 std::string read_file(const Path& path) {
   require_file(path);
   if (std::cmp_greater(file_size(path), limits::text_file_bytes)) {
     throw InputError(
         std::format("{} is over the limit of {} bytes", path.string(), with_commas(limits::text_file_bytes)));
   }
-  std::ifstream file(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
+  return bytes_of(path);
 }
 
 std::string read_text_file(const Path& path) {

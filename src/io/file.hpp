@@ -15,6 +15,8 @@ void require_writable(const Path& folder);
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 
+/// The bytes of a file that is known to be there, whatever its size.
+std::string bytes_of(const Path& path);
 /// The bytes of a small file.
 std::string read_file(const Path& path);
 

@@ -23,8 +23,7 @@ Ort::Session open_session(const Path& path, Ort::SessionOptions options) {
 
 /// A tensor names its file in a protobuf pair whose key is "location".
 std::vector<Path> with_external_weights(const Path& model) {
-  std::ifstream file(model, std::ios::binary);
-  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  const std::string bytes = bytes_of(model);
   constexpr std::string_view key = "\x0a\x08location\x12";
   std::set<Path> weights;
   for (size_t at = bytes.find(key); at < bytes.size() - key.size() - 2; at = bytes.find(key, at)) {

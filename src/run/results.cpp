@@ -41,11 +41,6 @@ std::vector<Entry> entries(const Path& folder) {
   return all;
 }
 
-std::string bytes_of(const Path& path) {
-  std::ifstream file(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
 Json record_of(const std::string& run, const Files& files) {
   Json hashes = Json::object();
   for (const auto& [name, content] : files) hashes[name] = sha256(content);
@@ -112,7 +107,7 @@ Names saved_results(const Path& folder, std::string_view kind, const std::string
   return found;
 }
 
-Files read_result(const Path& folder, const std::string& result) {
+std::string read_result(const Path& folder, const std::string& result, const std::string& name) {
   const Path place = folder / result;
   const std::string hint = "restore it, or delete that folder and run its command again";
   const Entry entry{
@@ -121,12 +116,7 @@ Files read_result(const Path& folder, const std::string& result) {
   if (hashes.empty())
     throw InputError(std::format("{} is damaged: {} cannot be read", place.string(), record_name), hint);
   verify_files(place, hashes, hint);
-  Files files;
-  for (const auto& [name, hash] : hashes.items()) {
-    if (Path(name).is_relative() && name.find("..") == std::string::npos)
-      files[name] = bytes_of(place / name);
-  }
-  return files;
+  return hashes.contains(name) ? bytes_of(place / name) : "";
 }
 
 Names files_of_results(const Path& folder) {

@@ -38,8 +38,9 @@ class ResultWriter {
 /// The folders of a run's results of one kind, latest first.
 Names saved_results(const Path& folder, std::string_view kind, const std::string& run);
 
-/// Throws InputError unless all the result's files are as they were saved.
-Files read_result(const Path& folder, const std::string& result);
+/// One of a result's files, or nothing if it has none of that name. Throws InputError unless all are as they
+/// were saved.
+std::string read_result(const Path& folder, const std::string& result, const std::string& name);
 
 /// Every file that the records list, the records, and the true copies at the top of the run.
 Names files_of_results(const Path& folder);

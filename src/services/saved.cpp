@@ -14,8 +14,8 @@ namespace {
 
 template <typename Result>
 Result read_saved(const Path& folder, const std::string& place) try {
-  auto result = Json::parse(read_result(folder, place)[std::format("{}.json", kind_of(Of<Result>{}))])
-                    .template get<Result>();
+  auto result =
+      Json::parse(read_result(folder, place, kind_of(Of<Result>{}) + ".json")).template get<Result>();
   result.about.saved_in = place;
   return result;
 } catch (const Json::exception& error) {
