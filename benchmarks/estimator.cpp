@@ -20,10 +20,10 @@ namespace {
 
 using namespace icc;
 
-/// The best of three. Reading a result back waits for a GPU to finish.
-double seconds(const std::function<void()>& work) {
+/// The best of a few. Reading a result back waits for a GPU to finish.
+double seconds(const std::function<void()>& work, int repeats = 3) {
   double best = HUGE_VAL;
-  for (int repeat = 0; repeat < 3; ++repeat) {
+  for (int repeat = 0; repeat < repeats; ++repeat) {
     const auto start = std::chrono::steady_clock::now();
     work();
     best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
@@ -87,7 +87,11 @@ class Timed final : public Predictor {
 void print_speed(int64_t variables, at::Device device) {
   const exact::Case linear = exact::random_linear_case(variables, 1);
   const Dataset data = exact::draw_rows(linear.model, 5000, 1).to(device);
-  const Ensemble flows = learn_flow(linear.model.front()->graph(), data, {}).members();
+  Ensemble flows;
+  const double training = seconds(
+      [&] { flows = learn_flow(linear.model.front()->graph(), data, {}, {}, {.device = device}).members(); },
+      1);
+  std::cout << std::format("{} variables: the flow trained on 5,000 rows in {:.1f} s\n", variables, training);
   const Mlp mlp(Encoder::fit(data, Scaling::standard),
                 Network::random(1, {variables, 256, 256, 1}, 1, device),
                 at::tensor({0.0, 1.0}, data.values.options()));

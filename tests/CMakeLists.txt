@@ -1,4 +1,4 @@
-add_library(icc_exact STATIC models/cases.cpp models/exact_model.cpp models/random_model.cpp)
+add_library(icc_exact STATIC models/blank_cases.cpp models/cases.cpp models/exact_model.cpp models/random_model.cpp)
 target_include_directories(icc_exact PUBLIC .)
 target_link_libraries(icc_exact PUBLIC icc_algorithms)
 target_precompile_headers(icc_exact REUSE_FROM icc_algorithms)

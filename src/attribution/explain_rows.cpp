@@ -3,6 +3,8 @@
 #include <bit>
 
 #include "attribution/walk.hpp"
+#include "icc/model/blanks.hpp"
+#include "model/filler.hpp"
 #include "model/replicates.hpp"
 #include "tensor/parallel.hpp"
 
@@ -25,6 +27,17 @@ Abduction recover_noise(const Players& players, const StructuralModel& model, co
   return {at::cat(noise), at::stack(impossible)};
 }
 
+/// [players, rows, fills]: the rows with their blanks filled in, a few times over if they have any.
+Tensor fill_rows(const StructuralModel& model, const Players& players, const Tensor& values, int64_t walks,
+                 Seed seed) {
+  if (!has_blanks(values)) return values.unsqueeze(2);
+  const int64_t fills = std::min<int64_t>(walks, 8);
+  const Tensor nodes = index_tensor(players.nodes, values.device());
+  const Tensor all = values.new_full({model.graph().size(), values.size(1) * fills}, NAN)
+                         .index_copy_(0, nodes, values.repeat_interleave(fills, 1));
+  return fill_blanks(model, all, seed).index_select(0, nodes).unflatten(1, {-1, fills});
+}
+
 /// One after another: the mean [outputs], the contributions [outputs, players, rows], and 1 for each
 /// impossible value [players, rows].
 Tensor measure_rows(const Predictor& predictor, const StructuralModel& model, const Players& players,
@@ -36,7 +49,7 @@ Tensor measure_rows(const Predictor& predictor, const StructuralModel& model, co
   for (const Tensor& part :
        values.split(std::max<int64_t>(1, walks_per_batch(players, values.device()) / walks), 1)) {
     const auto for_each_row = [&](const Tensor& by_walk) { return by_walk.repeat({1, part.size(1)}); };
-    const Tensor destination = part.repeat_interleave(walks, 1);
+    const Tensor destination = part.repeat_interleave(walks / part.size(2), 2).flatten(1);
     const Abduction own = recover_noise(players, model, destination, for_each_row(shared.to));
     const Walks batch{for_each_row(shared.from), own.noise, for_each_row(shared.steps), destination};
     const Tensor y = predict_along(batch, players, model, predictor);
@@ -60,7 +73,10 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
       static_cast<int64_t>(std::bit_ceil<uint64_t>(std::max<int64_t>(1, options.walks / scrambles)));
   const auto measure = [&](const Draw& draw) {
     WalkMaker maker(players, options.aggregate, options.seed.child(draw.scramble).child("orders"));
-    return measure_rows(predictor, *models[draw.model], players, values, maker(draw.points));
+    const StructuralModel& model = *models[draw.model];
+    const Tensor filled =
+        fill_rows(model, players, values, walks, options.seed.child(draw.scramble).child("fills"));
+    return measure_rows(predictor, model, players, filled, maker(draw.points));
   };
   const Estimates estimates =
       replicate({.models = std::ssize(models),
@@ -73,18 +89,22 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
           .estimates;
 
   const at::NoGradGuard no_grad;
-  const Tensor predictions = predictor.predict(rows.select(predictor.inputs()).values).cpu();
+  const Dataset inputs = rows.select(predictor.inputs());
+  const Tensor predictions = predictor.predict(patched(inputs).values).cpu();
   const int64_t outputs = predictions.size(0);
   const auto by_value = [&](const Tensor& all) {
     return all.slice(0, outputs).view({outputs + 1, players.size(), -1});
   };
+  const Tensor mean = estimates.values.slice(0, 0, outputs);
+  const Tensor contributions = by_value(estimates.values).slice(0, 0, outputs);
   return {.players = players.graph.names(),
           .walks = walks * scrambles,
-          .mean = estimates.values.slice(0, 0, outputs),
-          .predictions = predictions,
-          .contributions = by_value(estimates.values).slice(0, 0, outputs),
+          .mean = mean,
+          .predictions =
+              at::where(needs_filling(inputs).cpu(), mean.unsqueeze(1) + contributions.sum(1), predictions),
+          .contributions = contributions,
           .errors = by_value(estimates.errors).slice(0, 0, outputs),
-          .impossible = by_value(estimates.values)[outputs] == 1};
+          .impossible = by_value(estimates.values)[outputs].eq(1).logical_and_(~values.isnan().cpu())};
 }
 
 }  // namespace icc

@@ -14,10 +14,15 @@ const Parameter& named(const Parameters& parameters, const std::string& name) {
   return parameters.at(std::ranges::find(parameters, name, &Parameter::name) - parameters.begin());
 }
 
-Json map_from_words(const std::string& name, const Names& words) {
+Json map_from_words(const Parameter& parameter, const Names& words) {
+  const std::string& name = parameter.name;
   Json map = Json::object();
   for (const auto& word : words) {
     const size_t equals = word.find('=');
+    if (equals == std::string::npos && !parameter.usual_key.empty()) {
+      for (const auto& item : split(word, ',')) map[parameter.usual_key].push_back(item);
+      continue;
+    }
     if (equals == std::string::npos)
       throw InputError(std::format("--{} takes name=value, not '{}'", name, word));
     const std::string key(trim(word.substr(0, equals)));
@@ -35,7 +40,7 @@ Json from_words(const Parameter& parameter, const Names& words) {
     if (const auto truth = as_boolean(words.back())) return *truth;
   }
   if (type == Type::list || type == Type::integers) return join(words, ",");
-  if (type == Type::map) return map_from_words(parameter.name, words);
+  if (type == Type::map) return map_from_words(parameter, words);
   const auto number = parse_number(words.back());
   return number && (type == Type::integer || type == Type::number) ? Json(*number) : Json(words.back());
 }
@@ -53,7 +58,7 @@ Json read_config(const Parameters& parameters, const Path& path) {
     if (value.is_null()) continue;
     const Parameter& parameter = named(parameters, name);
     Json& stored = values[name] = parameter.checked(value, std::format("{}: \"{}\"", path.string(), name));
-    if (stored.is_string() && parameter.takes_path())
+    if (stored.is_string() && stored != "-" && parameter.takes_path())
       stored = (path.parent_path() / stored.get<std::string>()).string();
   }
   return values;

@@ -153,7 +153,11 @@ struct PlainCommand final : Analysis<Options> {
 struct SampleCommand final : Analysis<SampleOptions> {
   void run(const Console& console) override {
     const Context context = console.context();
-    const Sample rows = sample(open_run(folder, context), options);
+    Sample rows = sample(open_run(folder, context), options);
+    for (Variable& variable : rows.variables) {
+      variable.name = Console::for_output(variable.name);
+      std::ranges::transform(variable.levels, variable.levels.begin(), Console::for_output);
+    }
     write_sample(std::cout, rows, console.wants_json() ? SampleFormat::json : SampleFormat::csv, context);
     console.warn(describe(rows.warnings));
   }

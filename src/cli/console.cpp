@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <format>
 #include <iostream>
+#include <ranges>
 
 #include "cli/memory.hpp"
 #include "icc/core/error.hpp"
@@ -73,7 +74,7 @@ Context Console::context() const {
                   .on_stage = [*this](std::string_view stage) { info(std::string(stage)); },
                   .on_memory_freed = release_freed_memory};
   if (!options_.quiet && is_terminal(STDERR_FILENO)) context.on_progress = progress_bar();
-  // Until the GPU has been measured, nothing says that it pays, so "auto" is the CPU.
+  // Training is too many small steps for a GPU to pay, so "auto" is the CPU.
   if (options_.device != DeviceChoice::cuda) return context;
   if (const auto gpu = find_gpu()) return context.on(*gpu);
   throw InputError("--device cuda needs a GPU, and this icc sees none or was built without CUDA",
@@ -83,8 +84,16 @@ Context Console::context() const {
 void Console::print(const Result& result, const Warnings& warnings) const {
   if (is_terminal(STDERR_FILENO)) std::cerr << clear_line;
   const TextStyle style{.bars = is_terminal(STDOUT_FILENO), .colour = has_colour(STDOUT_FILENO)};
-  std::cout << (options_.json ? render_json(result) : render_text(result, style)) << std::flush;
+  std::cout << (options_.json ? for_output(render_json(result)) : render_text(result, style)) << std::flush;
   warn(describe(warnings));
+}
+
+std::string Console::for_output(const std::string& text) {
+  if (isatty(STDOUT_FILENO) == 0) return text;
+  Names lines;
+  for (const auto line : std::views::split(text, '\n'))
+    lines.push_back(printable({line.begin(), line.end()}));
+  return join(lines, "\n");
 }
 
 void Console::detail(const std::string& line) const { log_->debug(printable(line)); }

@@ -41,6 +41,8 @@ class Console {
   /// As JSON or as tables, and then the warnings.
   void print(const Result& result, const Warnings& warnings) const;
 
+  /// Data as it is, or without its control characters if it goes to a terminal.
+  static std::string for_output(const std::string& text);
   void detail(const std::string& line) const;  ///< Only under --verbose.
   void info(const std::string& line) const;    ///< Not under --quiet.
   void warn(const Names& lines) const;

@@ -1,5 +1,8 @@
 #include "icc/core/text.hpp"
 
+#include <boost/locale/utf.hpp>
+#include <boost/spirit/home/support/char_encoding/unicode/query.hpp>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -41,8 +44,19 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  namespace unicode = boost::spirit::ucd;
+  using Utf8 = boost::locale::utf::utf_traits<char>;
+  std::string lower;
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* const start = at;
+    const auto letter = Utf8::decode(at, text.end());
+    if (boost::locale::utf::is_valid_codepoint(letter)) {
+      // Through the capital, so that both forms of sigma meet.
+      Utf8::encode(unicode::to_lowercase(unicode::to_uppercase(letter)), std::back_inserter(lower));
+    } else {
+      lower.append(start, at);
+    }
+  }
   return lower;
 }
 
@@ -102,6 +116,11 @@ std::string significant(double value) {
 std::string exactly(double value) {
   const bool is_whole = value == std::round(value) && std::abs(value) < 0x1p53;
   return is_whole ? std::format("{:.0f}", value) : std::format("{}", value);
+}
+
+std::string briefly(const Value& value) {
+  const auto* const text = std::get_if<std::string>(&value);
+  return text != nullptr ? *text : std::format("{:g}", std::get<double>(value));
 }
 
 std::optional<int64_t> position_of(const Names& names, std::string_view name) {

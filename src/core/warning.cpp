@@ -14,17 +14,25 @@ std::string first_few(Names items) {
   return join(items, "; ") + (count > few ? std::format("; and {} more", count - few) : "");
 }
 
+std::string in_full(const Value& value) {
+  return std::holds_alternative<double>(value) ? exactly(std::get<double>(value)) : briefly(value);
+}
+
 struct Wording {
   bool shows_cells;
 
-  std::string operator()(const RowsLeftOut& it) const {
-    Names counts;
-    for (const auto& [variable, cells] : it.columns)
-      counts.push_back(std::format("{} in '{}'", with_commas(cells), variable));
-    return std::format("left out {} of the {} rows of {} for missing values: {}", with_commas(it.left_out),
-                       with_commas(it.rows), it.table, join(counts));
+  std::string operator()(const LikelyCode& it) const {
+    return std::format(
+        "'{0}' is {1} on {2} rows, which looks like a code for missing; if it is, say --missing-values "
+        "'{0}={1}'",
+        it.variable, exactly(it.value), with_commas(it.count));
   }
-
+  std::string operator()(const TargetAsNumber& it) const {
+    return std::format(
+        "the target '{0}' has only {1} whole values, and is predicted as a number; if they are classes, say "
+        "--types '{0}=unordered', and if not, --types '{0}=number'",
+        it.target, it.values);
+  }
   std::string operator()(const LookalikeLevels& it) const {
     return std::format(
         "'{}' has levels that differ only in case, accents or a full stop{}; they are kept apart",
@@ -33,10 +41,11 @@ struct Wording {
 
   std::string operator()(const Outliers& it) const {
     const std::string finding =
-        shows_cells ? std::format("lies between {:g} and {:g} but for {} of its values, such as {}", it.low,
-                                  it.high, with_commas(it.count), it.example)
+        shows_cells ? std::format("lies between {} and {} but for {} of its values, such as {}",
+                                  briefly(it.low), briefly(it.high), with_commas(it.count), it.example)
                     : std::format("has {} of its values far from the rest", with_commas(it.count));
-    return std::format("'{}' {}; if those stand for missing, leave them blank", it.variable, finding);
+    return std::format("'{}' {}; if those stand for missing, name them with --missing-values", it.variable,
+                       finding);
   }
 
   std::string operator()(const RareClass& it) const {
@@ -104,8 +113,8 @@ struct Wording {
 
   std::string operator()(const OutsideRange& it) const {
     return std::format("{} = {} is outside the data's range{}: the models extrapolate there", it.variable,
-                       exactly(it.value),
-                       shows_cells ? std::format(", {} to {}", exactly(it.low), exactly(it.high)) : "");
+                       in_full(it.value),
+                       shows_cells ? std::format(", {} to {}", in_full(it.low), in_full(it.high)) : "");
   }
 
   std::string operator()(const ImpossibleRows& it) const {
@@ -115,6 +124,12 @@ struct Wording {
         with_commas(it.rows));
   }
 
+  std::string operator()(const FilledRows& it) const {
+    return std::format(
+        "{} of the rows have blanks that the model is not given; their predictions are means over the "
+        "values that those could have",
+        with_commas(it.rows));
+  }
   std::string operator()(const UndefinedUnderNoise&) const {
     return "PGI and PGU leave out the noisy rows at which the model is undefined";
   }

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "icc/model/blanks.hpp"
 #include "model/replicates.hpp"
 #include "tensor/distinct.hpp"
 #include "tensor/parallel.hpp"
@@ -66,7 +67,9 @@ EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& mod
   return result;
 }
 
-std::vector<Contrast> usual_contrasts(const Variable& variable, const Tensor& column) {
+std::vector<Contrast> usual_contrasts(const Variable& variable, const Tensor& with_blanks) {
+  if (variable.is_indicator()) return {{variable.name, 0, 1}};
+  const Tensor column = seen(with_blanks);
   std::vector<Contrast> contrasts;
   if (variable.is_category()) {
     const auto counts = to_vector(column.to(at::kLong).bincount());

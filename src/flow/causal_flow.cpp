@@ -47,9 +47,25 @@ class FlowMember final : public StructuralModel {
 
   [[nodiscard]] Abduction value_to_noise(int64_t node, const Tensor& parents, const Tensor& value,
                                          const Tensor& uniforms) const override {
-    const auto [noise, impossible] =
-        mechanisms_[node].value_to_noise(parents.unsqueeze(1), value.unsqueeze(0), uniforms.unsqueeze(0));
-    return {noise.squeeze(0), impossible.squeeze(0)};
+    const Tensor both =
+        in_pieces(at::cat({parents, value.unsqueeze(0), uniforms}), 2048, [&](const Tensor& part) {
+          const auto given = part.split_with_sizes({parents.size(0), 1, uniforms.size(0)});
+          const auto [noise, impossible] =
+              mechanisms_[node].value_to_noise(given[0].unsqueeze(1), given[1], given[2].unsqueeze(0));
+          return at::cat({noise.squeeze(0), impossible.to(at::kDouble)});
+        });
+    return {both.slice(0, 0, -1), both[-1] != 0};
+  }
+
+  [[nodiscard]] Tensor log_likelihood(int64_t node, const Tensor& parents,
+                                      const Tensor& value) const override {
+    const Mechanism& mechanism = mechanisms_[node];
+    if (!mechanism.has_network()) return at::zeros_like(parents[0], at::kFloat);
+    const Tensor codes = mechanism.support().codes(value).to(at::kDouble).repeat({1, parents.size(1)});
+    const auto measure = [&](const Tensor& given, const Tensor& own) {
+      return mechanism.log_likelihood(given, own[0].to(at::kLong));
+    };
+    return by_pieces(parents.flatten(1), codes, measure).unflatten(0, {parents.size(1), -1});
   }
 
  private:

@@ -15,14 +15,19 @@ double score(const Mechanism& mechanism, const Batches& batches) {
   return batches.mean([&](const Batch& batch) { return measure(mechanism, batch, &Family::score); });
 }
 
-Convergence fit_until_plateau(const Mechanism& mechanism, const Batches& training, const Batches& judged,
-                              const FlowOptions& options, int64_t least_steps, const Context& context) {
-  Schedule schedule = flow_schedule(options, training);
-  schedule.least_steps = least_steps;
+Convergence fit(const Mechanism& mechanism, const Batches& training, const Batches& judged,
+                const Schedule& schedule, const Context& context) {
   return minimise(mechanism.parameters(),
                   {.loss = [&](int64_t step) { return measure(mechanism, training[step], &Family::loss); },
                    .validation = [&] { return score(mechanism, judged); }},
                   schedule, context);
+}
+
+Convergence fit_until_plateau(const Mechanism& mechanism, const Batches& training, const Batches& judged,
+                              const FlowOptions& options, int64_t least_steps, const Context& context) {
+  Schedule schedule = flow_schedule(options, training);
+  schedule.least_steps = least_steps;
+  return fit(mechanism, training, judged, schedule, context);
 }
 
 /// How often the likeliest level is wrong, as a fraction of how often the commonest level is.
@@ -77,6 +82,20 @@ MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<T
     summary.law = MechanismSummary::Law::rule;
   }
   return summary;
+}
+
+void refine_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
+                        const FlowOptions& options, const Context& context) {
+  const Batches training(table, rows.training, options.batch_size);
+  Schedule schedule = flow_schedule(options, training);
+  schedule.learning_rate *= 0.3;
+  schedule.steps_per_check = 20;
+  schedule.max_steps = std::min<int64_t>(schedule.max_steps, 3 * schedule.steps_per_check);
+  schedule.patience = 1;
+  schedule.slowdowns = 0;
+
+  schedule.judges_start = true;
+  fit(mechanism, training, Batches(table, rows.held_out, options.batch_size), schedule, context);
 }
 
 double held_out_score(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows) {

@@ -16,6 +16,10 @@ MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<T
                                  const Resamples& rows, const FlowOptions& options, int64_t least_steps,
                                  const Context& context);
 
+/// Trains on from where it stands, for as long as each of a few checks gains.
+void refine_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
+                        const FlowOptions& options, const Context& context);
+
 /// Lower is better.
 double held_out_score(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows);
 

@@ -23,6 +23,9 @@ class Family {
   [[nodiscard]] virtual Abduction code_to_noise(const Tensor& law, const Tensor& codes,
                                                 const Tensor& uniforms) const = 0;
 
+  /// [members, rows]. Far in the tails it need only keep falling.
+  [[nodiscard]] virtual Tensor log_probability(const Tensor& law, const Tensor& codes) const = 0;
+
   /// Noise that gives what a shift of its probit would, or of each level's logit if they have no order.
   [[nodiscard]] virtual Tensor shifted(const Tensor& noise, const Tensor& shifts) const {
     return at::special_ndtr(probit(noise) + shifts).clamp_(1e-15, 1 - 1e-15);

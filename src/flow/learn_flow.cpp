@@ -6,7 +6,10 @@
 #include "flow/conditional_mmd.hpp"
 #include "flow/joint_mmd.hpp"
 #include "flow/learn_mechanism.hpp"
+#include "flow/learn_true_values.hpp"
+#include "flow/lessons.hpp"
 #include "flow/resamples.hpp"
+#include "icc/model/blanks.hpp"
 #include "icc/training/minimise.hpp"
 #include "tensor/parallel.hpp"
 #include "training/batches.hpp"
@@ -16,27 +19,11 @@ namespace {
 
 std::vector<Support> fit_supports(const Dataset& data, const Context& context) {
   std::vector<Support> supports(data.variables.size());
-  parallel_for(std::ssize(supports), context,
-               [&](int64_t node) { supports[node] = Support::fit(data.variables[node], data.values[node]); });
+  parallel_for(std::ssize(supports), context, [&](int64_t node) {
+    supports[node] = Support::fit(data.variables[node], seen(data.values[node]));
+  });
   context.freed_memory();
   return supports;
-}
-
-Mechanism count_values(const Support& own, const Tensor& column, const Resamples& rows) {
-  const Tensor codes = own.codes(column);
-  std::vector<Tensor> counts;
-  for (const Tensor& seen : rows.training.unbind())
-    counts.push_back(codes.take(seen).bincount({}, own.size()));
-  return {own, at::stack(counts)};
-}
-
-/// The node's parents, then its own codes.
-std::vector<Tensor> mechanism_columns(const Dag& graph, int64_t node, const Support& own,
-                                      const Tensor& values) {
-  std::vector<Tensor> columns;
-  for (const int64_t parent : graph.parents(node)) columns.push_back(values.narrow(0, parent, 1));
-  columns.push_back(own.codes(values.narrow(0, node, 1)).to(at::kDouble));
-  return columns;
 }
 
 Convergence fit_joint(const CausalFlow& flow, const Tensor& values, const Resamples& rows,
@@ -80,45 +67,99 @@ double widening_for(const CausalFlow& flow, int64_t rows) {
   return std::sqrt(1 + (has_curve ? 200 / static_cast<double>(rows) : 0) + (has_features ? 0.3 : 0));
 }
 
+class Learner {
+ public:
+  Learner(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed,
+          const Context& context)
+      : graph_(graph),
+        nodes_(data.select(graph.names())),
+        supports_(fit_supports(nodes_, context)),
+        rows_(resample(nodes_.rows(), options.members, seed, nodes_.values.device())),
+        options_(options),
+        seed_(seed) {}
+
+  [[nodiscard]] CausalFlow learn(const Context& context) const {
+    const bool is_joint = options_.loss == FlowLoss::joint_mmd;
+    if (!has_blanks(nodes_.values))
+      return is_joint ? jointly({nodes_.values, rows_}, context) : conditionally(context);
+    const auto half = [&](double start) {
+      return context.part([&context, start](double done) { context.report(start + (done / 2)); });
+    };
+    CausalFlow flow = conditionally(half(0));
+    const FilledRows filled =
+        learn_true_values(flow, nodes_.values, rows_, options_, seed_.child("blanks"), half(0.5));
+    return is_joint ? jointly(filled, context) : flow;
+  }
+
+ private:
+  [[nodiscard]] bool has_network(int64_t node) const {
+    return !graph_.parents(node).empty() && supports_[node].size() > 1;
+  }
+
+  [[nodiscard]] Lesson lesson(int64_t node) const {
+    return Lesson::of_seen(graph_, node, supports_[node], nodes_, rows_);
+  }
+
+  [[nodiscard]] CausalFlow for_each_node(const Context& context,
+                                         const std::function<Learnt(int64_t)>& learn_node) const {
+    CausalFlow flow{graph_, {}, std::vector<MechanismSummary>(graph_.size())};
+    flow.mechanisms.resize(graph_.size());
+    std::atomic<int> done = 0;
+    parallel_for(graph_.size(), context, [&](int64_t node) {
+      const Learnt learnt = learn_node(node);
+      flow.mechanisms[node] = std::make_shared<Mechanism>(learnt.mechanism);
+      flow.summaries[node] = learnt.summary;
+      context.freed_memory();
+      context.report(++done / static_cast<double>(graph_.size()));
+    });
+    return flow;
+  }
+
+  [[nodiscard]] CausalFlow conditionally(const Context& context) const {
+    return for_each_node(context, [&](int64_t node) {
+      const Lesson own = lesson(node);
+      if (!has_network(node)) return as_it_is(own.count_values(supports_[node]));
+      return learn_mechanism(supports_[node], parent_supports(graph_, node, supports_), own.table, own.rows,
+                             options_, seed_.child(node), context.part());
+    });
+  }
+
+  [[nodiscard]] CausalFlow jointly(const FilledRows& table, const Context& context) const {
+    const CausalFlow flow = for_each_node(context.part(), [&](int64_t node) {
+      const Support& own = supports_[node];
+      if (!has_network(node))
+        return as_it_is(Lesson::of(graph_, node, own, table.values, table.rows).count_values(own));
+      return as_it_is({own,
+                       parent_supports(graph_, node, supports_),
+                       {options_.members, options_.width},
+                       seed_.child(node)});
+    });
+    const Convergence convergence = fit_joint(flow, table.values, table.rows, options_, seed_, context);
+    return for_each_node(context.part(), [&](int64_t node) {
+      const Mechanism& trained = *flow.mechanisms[node];
+      if (!has_network(node)) return as_it_is(trained);
+      return complete_mechanism({trained, trained.summary(convergence)}, lesson(node).table,
+                                seed_.child(node));
+    });
+  }
+
+  static Learnt as_it_is(const Mechanism& mechanism) { return {mechanism, mechanism.summary({})}; }
+
+  Dag graph_;
+  Dataset nodes_;
+  std::vector<Support> supports_;
+  Resamples rows_;
+  FlowOptions options_;
+  Seed seed_;
+};
+
 }  // namespace
 
 CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed,
                       const Context& context) {
   const SerialKernels serial;
-  const Dataset nodes = data.select(graph.names());
-  const auto supports = fit_supports(nodes, context);
-  const Resamples rows = resample(nodes.rows(), options.members, seed, nodes.values.device());
-  const bool is_joint = options.loss == FlowLoss::joint_mmd;
-  const auto has_network = [&](int64_t node) {
-    return !graph.parents(node).empty() && supports[node].size() > 1;
-  };
-  CausalFlow flow{graph, {}, {}};
-  for (int64_t node = 0; node < graph.size(); ++node) {
-    flow.mechanisms.push_back(std::make_shared<Mechanism>(
-        has_network(node) ? Mechanism(supports[node], parent_supports(graph, node, supports),
-                                      {options.members, options.width}, seed.child(node))
-                          : count_values(supports[node], nodes.values[node], rows)));
-    flow.summaries.push_back(flow.mechanisms.back()->summary({}));
-  }
-  const Convergence joint =
-      is_joint ? fit_joint(flow, nodes.values, rows, options, seed, context) : Convergence{};
-
-  std::atomic<int> done = 0;
-  parallel_for(graph.size(), context, [&](int64_t node) {
-    if (has_network(node)) {
-      const Mechanism& start = *flow.mechanisms[node];
-      const auto table = mechanism_columns(graph, node, supports[node], nodes.values);
-      const Learnt learnt = is_joint
-                                ? complete_mechanism({start, start.summary(joint)}, table, seed.child(node))
-                                : learn_mechanism(supports[node], start.parents(), table, rows, options,
-                                                  seed.child(node), context.part());
-      flow.mechanisms[node] = std::make_shared<Mechanism>(learnt.mechanism);
-      flow.summaries[node] = learnt.summary;
-      context.freed_memory();
-    }
-    if (!is_joint) context.report(++done / static_cast<double>(graph.size()));
-  });
-  flow.widening = widening_for(flow, nodes.rows());
+  CausalFlow flow = Learner(graph, data, options, seed, context).learn(context);
+  flow.widening = widening_for(flow, data.rows());
   return flow;
 }
 

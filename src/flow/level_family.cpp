@@ -17,6 +17,10 @@ class Levels : public Family {
     return (outputs + marginal_logits_).softmax(1);
   }
 
+  [[nodiscard]] Tensor log_probability(const Tensor& law, const Tensor& codes) const override {
+    return law.gather(1, codes.unsqueeze(1)).squeeze(1).clamp_min(1e-30).log_();
+  }
+
   /// The Brier score, which is the MMD under the kernel [a = b], with each level weighted by 1 / p held
   /// fixed. Unweighted, its gradient dies as p nears 0, and a 2% event that is overshot stays at 0%.
   [[nodiscard]] Tensor loss(const Tensor& law, const Tensor& codes) const override {

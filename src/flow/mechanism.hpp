@@ -66,6 +66,9 @@ class Mechanism {
   /// Anything after the parents is ignored.
   [[nodiscard]] Tensor features(const Tensor& parents) const;
   [[nodiscard]] Tensor features_to_law(const Tensor& features) const;
+  [[nodiscard]] Tensor log_likelihood(const Tensor& parents, const Tensor& codes) const {
+    return family_->log_probability(law(parents), codes);
+  }
 
   /// Whether the law is each level's probability, and not a quantile function.
   [[nodiscard]] bool has_levels() const { return form_.kind != Form::Kind::spline; }

@@ -61,6 +61,15 @@ class Spline final : public Family {
     return noise_within(below(codes), below(codes + 1), uniforms);
   }
 
+  /// Beyond 6 sd a power law takes over from the normal tail, which no row has borne out.
+  [[nodiscard]] Tensor log_probability(const Tensor& law, const Tensor& codes) const override {
+    const Tensor low = probit_below(law, codes).squeeze(1).to(at::kDouble);
+    const Tensor high = probit_below(law, codes + 1).squeeze(1).to(at::kDouble);
+    const Tensor distance = at::maximum(low, -high).div_(6).clamp_min_(1);
+    const Tensor mass = (at::special_ndtr(high) - at::special_ndtr(low)).clamp_min_(1e-12);
+    return mass.log_().sub_(distance.log_(), 20).to(at::kFloat);
+  }
+
   /// The CRPS sees only the knots, so it would leave an atom's probability free between two of them.
   /// A Brier score at each edge of the atom pins it.
   [[nodiscard]] Tensor loss(const Tensor& law, const Tensor& codes) const override {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <numeric>
 #include <ranges>
 #include <set>
 
@@ -31,6 +32,13 @@ using Neighbours = std::map<std::string, std::set<std::string>>;
       std::format("{}{} -> {} closes the cycle {} -> {}", closing.source.empty() ? "" : closing.source + ": ",
                   closing.cause, closing.effect, join(cycle, " -> "), closing.effect),
       cycle.size() == 1 ? "remove this edge" : "remove or reverse one of these edges");
+}
+
+/// Saved runs rely on the order that this gives, so it folds the case of A to Z alone.
+std::string sort_key(std::string name) {
+  for (char& letter : name)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return name;
 }
 
 Nodes reachable(const std::vector<Nodes>& neighbours, Nodes frontier) {
@@ -62,7 +70,7 @@ Dag::Dag(const Names& nodes, const std::vector<Edge>& edges) {
   std::map<std::string, int64_t> numbers;
   for (Neighbours unplaced = causes; !unplaced.empty();) {
     const auto ready = std::ranges::min_element(unplaced, {}, [](const auto& entry) {
-      return std::pair(!entry.second.empty(), lowercase(entry.first));
+      return std::pair(!entry.second.empty(), sort_key(entry.first));
     });
     if (!ready->second.empty()) reject_cycle(unplaced, edges);
     numbers[ready->first] = size();
@@ -80,6 +88,12 @@ Dag::Dag(const Names& nodes, const std::vector<Edge>& edges) {
     }
     std::ranges::sort(parents_[node]);
   }
+}
+
+Nodes Dag::nodes() const {
+  Nodes all(size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 std::vector<Edge> Dag::edges() const {

@@ -7,7 +7,6 @@
 #include <format>
 #include <fstream>
 #include <memory>
-#include <span>
 #include <sstream>
 #include <utility>
 #include <vector>
@@ -20,12 +19,13 @@
 namespace icc {
 namespace {
 
-template <typename Stream>
-std::string sha256_of_streams(std::span<Stream> streams) {
+/// Of the streams that `open` gives for each of the `sources` in turn.
+std::string sha256_of_streams(const auto& sources, const auto& open) {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   EVP_DigestInit(hash.get(), EVP_sha256());
   std::vector<char> block(1U << 16U);
-  for (Stream& stream : streams) {
+  for (const auto& source : sources) {
+    auto stream = open(source);
     while (stream.read(block.data(), std::ssize(block)).gcount() > 0)
       EVP_DigestUpdate(hash.get(), block.data(), stream.gcount());
   }
@@ -60,8 +60,9 @@ void require_writable(const Path& folder) {
 std::string extension_of(const Path& path) { return lowercase(path.extension().string()); }
 
 std::string bytes_of(const Path& path) {
-  std::ifstream file(path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(bytes).str();
 }
 
 std::string read_file(const Path& path) {
@@ -102,15 +103,13 @@ void make_folder(const Path& path) {
 void fail_to_write(const Path& path) { throw WriteError(path, {errno, std::generic_category()}); }
 
 std::string sha256(std::string_view bytes) {
-  std::istringstream stream{std::string(bytes)};
-  return sha256_of_streams(std::span(&stream, 1));
+  return sha256_of_streams(std::array{bytes}, [](auto all) { return std::istringstream(std::string(all)); });
 }
 
 std::string sha256_of_file(const Path& path) { return sha256_of_files({path}); }
 
 std::string sha256_of_files(const std::vector<Path>& paths) {
-  std::vector<std::ifstream> files(paths.begin(), paths.end());
-  return sha256_of_streams(std::span(files));
+  return sha256_of_streams(paths, [](const Path& path) { return std::ifstream(path); });
 }
 
 }  // namespace icc

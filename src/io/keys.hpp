@@ -49,6 +49,18 @@ struct Key {
   }
 };
 
+/// A member that is left out while it is empty.
+template <typename Owner, typename Field>
+struct Sparse {
+  const char* name;
+  Field Owner::* member;
+
+  void write(Json& json, const Owner& owner) const {
+    if (!(owner.*member).empty()) json[name] = owner.*member;
+  }
+  void read(const Json& json, Owner& owner) const { owner.*member = json.value(name, Field{}); }
+};
+
 /// A member whose own keys stand among its owner's.
 template <typename Owner, typename Field>
 struct Merged {
@@ -76,5 +88,15 @@ struct nlohmann::adl_serializer<Enum> {
   static void to_json(icc::Json& json, Enum value) { json = icc::name_of(value); }
   static void from_json(const icc::Json& json, Enum& value) {
     value = icc::from_name<Enum>(json.get<std::string>()).value();
+  }
+};
+
+template <>
+struct nlohmann::adl_serializer<icc::Value> {
+  static void to_json(icc::Json& json, const icc::Value& value) {
+    std::visit([&](const auto& held) { json = held; }, value);
+  }
+  static void from_json(const icc::Json& json, icc::Value& value) {
+    value = json.is_string() ? icc::Value(json.get<std::string>()) : json.get<double>();
   }
 };

@@ -30,6 +30,10 @@ std::string_view clean_cell(std::string_view cell) {
   return hid_quotes ? trim(inner.substr(1, inner.size() - 2)) : inner;
 }
 
+std::string_view unguarded(std::string_view cell) {
+  return cell.starts_with('\'') && cell.find_first_of("=+-@") == 1 ? cell.substr(1) : cell;
+}
+
 int64_t count_lines(std::string_view text) {
   int64_t lines = 0;
   char previous = 0;

@@ -5,6 +5,7 @@
 
 #include "icc/core/error.hpp"
 #include "icc/predictor/score.hpp"
+#include "tensor/distinct.hpp"
 
 namespace icc {
 namespace {
@@ -113,7 +114,14 @@ Outcome infer_outcome(const Predictor& model, const Dataset& data, const Outcome
 
 void verify_predictions(const Predictor& model, const Outcome& outcome, const Dataset& data,
                         const std::string& column, const Tensor& rows) {
-  const Dataset sample = data.slice(0, 10'000);
+  const Tensor can_run =
+      needs_filling(data.select(model.inputs())).logical_or_(data.column(column).isnan()).logical_not_();
+  const Tensor tried = can_run.nonzero().squeeze(1).slice(0, 0, 10'000);
+  if (tried.numel() == 0)
+    throw InputError(
+        std::format("'{}' cannot be checked: every row has a blank that the model does not take", column),
+        "export the model with its imputer, or leave out --predictions");
+  const Dataset sample = patched({data.variables, take_rows(data.values, tried)});
   const Variable& variable = sample.variable(column);
   const Tensor given = sample.column(column);
   const Tensor raw = predict_rows(model, sample);
@@ -141,8 +149,9 @@ void verify_predictions(const Predictor& model, const Outcome& outcome, const Da
                    : std::format("{:.6g}", ours[closest][row].item<double>());
   throw InputError(
       std::format("the model disagrees with '{}' on {} of {} rows tried; on row {} it gives {}, not {}",
-                  column, with_commas(count), with_commas(sample.rows()), rows[row].item<int64_t>(),
-                  predicted, variable.spell(given[row].item<double>())),
+                  column, with_commas(count), with_commas(sample.rows()),
+                  rows[tried[row].item<int64_t>()].item<int64_t>(), predicted,
+                  variable.spell(given[row].item<double>())),
       "check the order of --inputs and that the export includes the preprocessing; if the model gives "
       "logits, say --model-output logit");
 }

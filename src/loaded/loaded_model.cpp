@@ -85,6 +85,11 @@ Names bind_inputs(const Names& declared, const Names& columns, bool in_order) {
 }
 
 Tensor level_numbers(const Variable& variable) {
+  if (variable.kind == Kind::date || variable.unit == "%") {
+    throw InputError(std::format("the model takes '{}' as a number, but the column holds {}", variable.name,
+                                 variable.unit == "%" ? "percentages, and 5% could be 5 or 0.05" : "dates"),
+                     "save the column as the numbers that the model was fitted on");
+  }
   if (!variable.is_category()) return {};
   std::vector<double> numbers;
   for (const auto& level : variable.levels) {
@@ -102,7 +107,8 @@ Tensor level_numbers(const Variable& variable) {
 }
 
 Tensor as_numbers(const Tensor& column, const Tensor& numbers) {
-  return numbers.defined() ? numbers.to(column.device()).take(column.to(at::kLong)) : column;
+  if (!numbers.defined()) return column;
+  return numbers.to(column.device()).take(column.nan_to_num().to(at::kLong)).add_(column, 0);
 }
 
 }  // namespace icc

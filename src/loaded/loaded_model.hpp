@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "icc/model/dataset.hpp"
+#include "icc/model/blanks.hpp"
 #include "icc/model/predictor.hpp"
 #include "io/file.hpp"
 
@@ -35,7 +35,7 @@ std::unique_ptr<LoadedModel> load_torchscript(const Path& path, at::Device devic
 
 /// The rows that a model is tried on.
 inline Dataset binding_sample(const Dataset& data, const Names& inputs) {
-  return data.slice(0, 1000).select(inputs);
+  return patched(data.slice(0, 1000).select(inputs));
 }
 
 /// The column for each of a model's named inputs, allowing for exporters that rewrite "a-b" to "a_b".
@@ -43,9 +43,10 @@ inline Dataset binding_sample(const Dataset& data, const Names& inputs) {
 Names bind_inputs(const Names& declared, const Names& columns, bool in_order);
 
 /// The number that each level becomes for a model that takes numbers: its own, 1 for yes and 0 for no, or
-/// its rank in a declared order. Undefined for a number column. Throws InputError for any other text.
+/// its rank in a declared order. Undefined for a number column. Throws InputError for any other text, and for
+/// dates and percentages, whose numbers icc cannot know.
 Tensor level_numbers(const Variable& variable);
-/// `column` through `level_numbers`.
+/// `column` through `level_numbers`. A blank stays NaN.
 Tensor as_numbers(const Tensor& column, const Tensor& numbers);
 
 }  // namespace icc

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "icc/core/error.hpp"
+#include "icc/model/blanks.hpp"
 
 namespace icc {
 namespace {
@@ -42,6 +43,8 @@ Ort::Value part(const Ort::Value& value, int64_t index) {
 Ort::Value number_value(const Tensor& numbers, ONNXTensorElementDataType type, bool is_vector) {
   Ort::Value value = empty_value(numbers, type, is_vector);
   const Tensor cells = view_of(value).view({numbers.size(1), numbers.size(0)});
+  if (!cells.is_floating_point() && has_blanks(numbers))
+    throw InputError("an input of whole numbers cannot be blank");
   cells.copy_(cells.is_floating_point() ? numbers.t() : numbers.t().round());
   return value;
 }
@@ -50,7 +53,9 @@ Ort::Value text_value(const Tensor& values, const Variables& spellings, bool is_
   Ort::Value value = empty_value(values, ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING, is_vector);
   const auto cells = to_vector(values.t());
   for (size_t cell = 0; cell < cells.size(); ++cell) {
-    value.FillStringTensorElement(spellings[cell % spellings.size()].spell(cells[cell]).c_str(), cell);
+    const std::string text =
+        std::isnan(cells[cell]) ? "nan" : spellings[cell % spellings.size()].spell(cells[cell]);
+    value.FillStringTensorElement(text.c_str(), cell);
   }
   return value;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "icc/model/blanks.hpp"
+
 namespace icc {
 namespace {
 
@@ -16,8 +18,9 @@ std::vector<double> distinct_values(const Tensor& column) {
 
 }  // namespace
 
-std::optional<Bulk> bulk_apart_from_outliers(const Variable& variable, const Tensor& column) {
-  if (variable.is_category()) return std::nullopt;
+std::optional<Bulk> bulk_apart_from_outliers(const Variable& variable, const Tensor& with_blanks) {
+  const Tensor column = seen(with_blanks);
+  if (variable.is_category() || column.numel() == 0) return std::nullopt;
   // The first rows rule out most columns, without sorting the rest.
   const auto first = distinct_values(column.slice(0, 0, 1000));
   const double middle_half = first[first.size() - 1 - (first.size() / 4)] - first[first.size() / 4];

@@ -14,6 +14,6 @@ struct Bulk {
 
 /// Grows from the middle half of the distinct values, up to a gap 20 times as wide as all that came before.
 /// A long tail has no such gap. None if it takes in every value, or for a category.
-std::optional<Bulk> bulk_apart_from_outliers(const Variable& variable, const Tensor& column);
+std::optional<Bulk> bulk_apart_from_outliers(const Variable& variable, const Tensor& with_blanks);
 
 }  // namespace icc

@@ -38,6 +38,11 @@ Abduction StructuralModel::value_to_noise(int64_t /*node*/, const Tensor& /*pare
   throw std::logic_error("this structural model cannot recover noise from values");
 }
 
+Tensor StructuralModel::log_likelihood(int64_t /*node*/, const Tensor& /*parents*/,
+                                       const Tensor& /*value*/) const {
+  throw std::logic_error("this structural model has no likelihood, so it cannot fill in blanks");
+}
+
 std::vector<int64_t> noise_widths(const StructuralModel& model) {
   std::vector<int64_t> widths(model.graph().size());
   for (int64_t node = 0; node < std::ssize(widths); ++node) widths[node] = model.noise_width(node);
@@ -56,8 +61,7 @@ Tensor values_of(const Nodes& nodes, const Tensor& values) {
 }
 
 Tensor noise_to_values(const StructuralModel& model, const Tensor& noise, const Interventions& held) {
-  Nodes all(model.graph().size());
-  std::iota(all.begin(), all.end(), 0);
+  const Nodes all = model.graph().nodes();
   return recompute(model, noise, noise.new_empty({std::ssize(all), noise.size(1)}), all, held);
 }
 

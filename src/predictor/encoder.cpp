@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "icc/model/blanks.hpp"
+
 namespace icc {
 
 namespace {
@@ -13,7 +15,7 @@ Tensor within(const Tensor& bounds, const Tensor& values) {
 }  // namespace
 
 Encoder Encoder::fit(const Dataset& inputs, Scaling scaling, const Tensor& bounds) {
-  const Tensor values = within(bounds, inputs.values);
+  const Tensor values = within(bounds, patched(inputs).values);
   Tensor offset = values.new_zeros({values.size(0)});
   Tensor unit = at::ones_like(offset);
   if (scaling == Scaling::standard) std::tie(unit, offset) = at::std_mean(values, at::IntArrayRef{1});
@@ -22,6 +24,11 @@ Encoder Encoder::fit(const Dataset& inputs, Scaling scaling, const Tensor& bound
     unit = values.amax(1) - offset;
   }
   const Tensor varies = values.amax(1) > values.amin(1);
+  for (int64_t i = 0; i < values.size(0); ++i) {
+    if (!inputs.variables[i].is_indicator()) continue;
+    offset[i].fill_(0);
+    unit[i].fill_(1);
+  }
   return {inputs.variables, at::stack({offset, unit.where(varies, 1)}).unsqueeze(2), bounds};
 }
 
@@ -36,6 +43,17 @@ Encoder::Encoder(Variables variables, Tensor affine, Tensor bounds)
                   std::ssize(is_indicator));
     is_indicator.push_back(variable.lacks_order() ? 1 : 0);
   }
+  std::vector<int64_t> hidden;
+  std::vector<int64_t> hiders;
+  for (int64_t i = 0; i < std::ssize(variables_); ++i) {
+    if (!variables_[i].is_indicator()) continue;
+    if (const auto column = position_of(names_of(variables_), variables_[i].blanks_of)) {
+      hidden.push_back(*column);
+      hiders.push_back(i);
+    }
+  }
+  hidden_ = index_tensor(hidden, affine_.device());
+  hiders_ = index_tensor(hiders, affine_.device());
   owners_ = index_tensor(owners, affine_.device());
   first_features_ = index_tensor(first_features, affine_.device()).unsqueeze(1);
   is_indicator_ = index_tensor(is_indicator, affine_.device()).unsqueeze(1).to(at::kFloat);
@@ -43,10 +61,18 @@ Encoder::Encoder(Variables variables, Tensor affine, Tensor bounds)
 
 Tensor Encoder::encode(const Tensor& values) const {
   Tensor scaled = (within(bounds_, values) - affine_[0]).div_(affine_[1]).to(at::kFloat);
+  if (hidden_.numel() > 0)
+    scaled.index_copy_(0, hidden_, scaled.index_select(0, hidden_).mul_(1 - scaled.index_select(0, hiders_)));
   if (features() == values.size(0)) return scaled;
   const Tensor positions = (values * is_indicator_).to(at::kLong).add_(first_features_);
   return scaled.new_zeros({features(), values.size(1)})
       .scatter_(0, positions, scaled.lerp_(is_indicator_, is_indicator_));
+}
+
+Encoder Encoder::first(int64_t count) const {
+  return {{variables_.begin(), variables_.begin() + count},
+          affine_.slice(1, 0, count),
+          bounds_.defined() ? bounds_.slice(1, 0, count) : Tensor()};
 }
 
 Tensor Encoder::sum_by_variable(const Tensor& by_feature) const {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "icc/core/error.hpp"
+#include "icc/model/blanks.hpp"
 
 namespace icc {
 namespace {
@@ -14,7 +15,8 @@ constexpr double least_probability = 1e-6;
 
 }  // namespace
 
-Outcome Outcome::of_target(const Variable& target, const Tensor& values) {
+Outcome Outcome::of_target(const Variable& target, const Tensor& with_blanks) {
+  const Tensor values = seen(with_blanks);
   Outcome outcome{.name = target.name, .link = Link::logit, .classes = target.levels};
   if (!target.is_category()) {
     const auto [low, high] = values.aminmax();

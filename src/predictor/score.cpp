@@ -1,5 +1,7 @@
 #include "icc/predictor/score.hpp"
 
+#include "icc/model/blanks.hpp"
+
 namespace icc {
 namespace {
 
@@ -33,7 +35,7 @@ bool is_useful(const std::vector<Metric>& metrics) {
 }
 
 Tensor row_losses(const Outcome& outcome, const Tensor& raw, const Variable& target, const Tensor& values) {
-  if (!outcome.is_classifier()) return (raw[0] - values).square();
+  if (!outcome.is_classifier()) return (raw[0] - values).square().where(~values.isnan(), 0);
   const Tensor labels = outcome.class_indices(target, values);
   // A class that the model never learnt gets one in a million.
   return -outcome.log_probabilities(raw).gather(0, labels.clamp_min(0).unsqueeze(0))[0].where(labels >= 0,
@@ -42,21 +44,25 @@ Tensor row_losses(const Outcome& outcome, const Tensor& raw, const Variable& tar
 
 std::vector<Metric> score_predictor(const Predictor& model, const Outcome& outcome, const Dataset& training,
                                     const Dataset& test) {
+  return score_outputs(predict_rows(model, test), outcome, training, test);
+}
+
+std::vector<Metric> score_outputs(const Tensor& raw, const Outcome& outcome, const Dataset& training,
+                                  const Dataset& test) {
   const Variable& target = test.variable(outcome.name);
   const Tensor truth = test.column(outcome.name);
-  const Tensor seen = training.column(outcome.name);
-  const Tensor raw = predict_rows(model, test);
+  const Tensor known = seen(training.column(outcome.name));
   const double loss = average(row_losses(outcome, raw, target, truth));
   if (!outcome.is_classifier()) {
-    return {{"rmse", std::sqrt(loss), std::sqrt(average((truth - seen.mean()).square()))},
-            {"mae", average((raw[0] - truth).abs()), average((truth - seen.median()).abs())}};
+    return {{"rmse", std::sqrt(loss), std::sqrt(average((truth - known.mean()).square()))},
+            {"mae", average((raw[0] - truth).abs()), average((truth - known.median()).abs())}};
   }
 
   const Tensor labels = outcome.class_indices(target, truth);
   const Tensor counts =
-      (outcome.class_indices(target, seen) + 1).bincount({}, std::ssize(outcome.classes) + 1).slice(0, 1);
+      (outcome.class_indices(target, known) + 1).bincount({}, std::ssize(outcome.classes) + 1).slice(0, 1);
   const Outcome guesser{outcome.name, Link::probability, outcome.classes};
-  const Tensor guess = (counts.to(at::kDouble) / seen.numel()).unsqueeze(1).expand({-1, truth.numel()});
+  const Tensor guess = (counts.to(at::kDouble) / known.numel()).unsqueeze(1).expand({-1, truth.numel()});
   const Tensor probabilities = outcome.probabilities(raw);
   std::vector<Metric> metrics{
       {"accuracy", average(probabilities.argmax(0) == labels), average(counts.argmax() == labels), true},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "icc/model/blanks.hpp"
 #include "model/outliers.hpp"
 #include "tensor/random.hpp"
 #include "training/batches.hpp"
@@ -28,21 +29,31 @@ Tensor outlier_bounds(const Dataset& inputs, const Dataset& target) {
   return any ? at::tensor(bounds, inputs.values.options()).view({-1, 2, 1}).transpose(0, 1) : Tensor();
 }
 
+Dataset with_all_indicators(const Dataset& data, Names inputs) {
+  for (const auto& name : blank_variables(select_with_indicators(data, inputs))) {
+    if (!position_of(inputs, missing_name(name))) inputs.push_back(missing_name(name));
+  }
+  return select_with_indicators(data, inputs);
+}
+
 }  // namespace
 
 MlpTask::MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options,
                  std::optional<Guidance> guidance)
-    : inputs_(training.select(inputs)),
+    : finished_inputs_(std::ssize(inputs)),
+      inputs_(with_all_indicators(where_seen(training, outcome.name), inputs)),
       outcome_(std::move(outcome)),
       options_(std::move(options)),
       guidance_(std::move(guidance)),
       encoder_(Encoder::fit(inputs_, options_.scaling,
                             outlier_bounds(inputs_, training.select({outcome_.name})))) {
+  inputs_.values = without_blanks(inputs_.values);
+  if (guidance_) guidance_->by_input.resize(inputs_.variables.size());
   // The target is always standardised, so that the learning rate means the same in any unit.
   output_affine_ = outcome_.is_classifier()
                        ? at::tensor({0.0, 1.0}, training.values.options())
                        : Encoder::fit(training.select({outcome_.name}), Scaling::standard).affine().flatten();
-  targets_ = targets(training);
+  targets_ = targets(where_seen(training.select({outcome_.name}), outcome_.name));
   if (outcome_.is_classifier()) {
     constant_loss_ = at::special_entr(targets_[0].to(at::kLong).bincount().to(at::kDouble) / inputs_.rows())
                          .sum()
@@ -64,7 +75,20 @@ Tensor MlpTask::targets(const Dataset& data) const {
 }
 
 Tensor MlpTask::prepare(const Dataset& data) const {
-  return at::cat({data.select(names_of(inputs_.variables)).values, targets(data)});
+  const Dataset labelled = where_seen(data, outcome_.name);
+  return at::cat({without_blanks(select_with_indicators(labelled, names_of(inputs_.variables)).values),
+                  targets(labelled)});
+}
+
+Tensor MlpTask::without_blanks(const Tensor& inputs) const {
+  return has_blanks(inputs) ? at::where(inputs.isnan(), encoder_.affine()[0], inputs) : inputs;
+}
+
+Mlp MlpTask::finish(Network network) const {
+  const Encoder encoder = encoder_.first(finished_inputs_);
+  Tensor& weight = network.layers.front().weight;
+  weight = weight.slice(2, 0, encoder.features()).contiguous();
+  return {encoder, network, output_affine_};
 }
 
 Tensor MlpTask::losses(const Tensor& outputs, const Tensor& targets) const {
@@ -80,7 +104,7 @@ Convergence MlpTask::train(const Network& network, const Dataset& validation, bo
   for (int64_t member = 0; member < members; ++member) orders[member] = permutation(rows, seed.child(member));
   const Batches batches({inputs_.values, targets_}, at::stack(orders).to(targets_.device()),
                         options_.batch_size);
-  const Tensor checked = prepare(validation.slice(0, most_checked_rows));
+  const Tensor checked = prepare(where_seen(validation, outcome_.name).slice(0, most_checked_rows));
   const Batches held_out(
       {checked}, at::arange(checked.size(1), checked.options().dtype(at::kLong)).expand({members, -1}), 1024);
 
@@ -146,6 +170,7 @@ Tensor MlpTask::relevances(const Network& network, const Tensor& prepared) const
   const Tensor weights = at::ones_like(features.select(1, 0)) / features.size(2);
   return relevance_shares(penalty,
                           {&encoder_, &network, features, preactivations(network, features), weights})
+      .slice(1, 0, finished_inputs_)
       .to(at::kDouble);
 }
 

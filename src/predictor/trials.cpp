@@ -64,9 +64,9 @@ int64_t stack_size(const MlpTask& task) {
 
 History train_with_history(const MlpTask& task, const Network& network, const Dataset& validation,
                            const Dataset* shifted, bool guided, Seed seed, const Context& context) {
-  const Tensor usual_rows = task.prepare(validation.slice(0, most_recorded_rows));
+  const Tensor usual_rows = task.prepare(validation).slice(1, 0, most_recorded_rows);
   const Tensor shifted_rows =
-      shifted != nullptr ? task.prepare(shifted->slice(0, most_recorded_rows)) : Tensor();
+      shifted != nullptr ? task.prepare(*shifted).slice(1, 0, most_recorded_rows) : Tensor();
   std::vector<Tensor> usual_scores;
   std::vector<Tensor> shifted_scores;
   std::vector<Tensor> relevances;

@@ -2,6 +2,7 @@
 #include <format>
 #include <numeric>
 
+#include "icc/model/blanks.hpp"
 #include "report/views.hpp"
 #include "services/parameters.hpp"
 
@@ -9,9 +10,7 @@ namespace icc {
 namespace {
 
 std::string text(const Value& value) {
-  const auto* level = std::get_if<std::string>(&value);
-  if (level == nullptr) return std::format("{:.6g}", std::get<double>(value));
-  return level->empty() ? std::string(blank_level) : *level;
+  return value == Value("") ? std::string(blank_level) : briefly(value);
 }
 
 std::string interval_note(const About& about, int64_t networks = 1) {
@@ -28,21 +27,53 @@ std::string interval_note(const About& about, int64_t networks = 1) {
       networks);
 }
 
-Sheet share_sheet(const ByAggregate<IccResult>& shares, std::vector<Share> IccResult::* list,
-                  const std::string& title, const std::string& heading) {
-  Sheet sheet{title, {heading}};
-  for (const auto& [aggregate, result] : shares)
-    sheet.columns.insert(sheet.columns.end(), {name_of(aggregate), "95% interval"});
-  const std::vector<Share>& leading = shares.begin()->second.*list;
-  for (const size_t i : by_falling_share(leading)) {
-    Names& row = sheet.rows.emplace_back(Names{leading[i].name});
-    for (const auto& [aggregate, result] : shares) {
-      const Share& share = (result.*list)[i];
-      row.insert(row.end(), {fixed(share.value), fixed(share.low) + " to " + fixed(share.high)});
-    }
-    sheet.bars.push_back(leading[i].value);
+/// One result's variables or groups, by name.
+const Share& share_named(const IccResult& result, const std::string& name, bool is_group) {
+  return is_group ? *std::ranges::find(result.groups, name, &Share::name) : result[name];
+}
+
+void add_share(Sheet& sheet, const ByAggregate<IccResult>& shares, const std::string& name, bool is_group,
+               const std::string& indent = "") {
+  Names& row = sheet.rows.emplace_back(Names{indent + name});
+  for (const auto& [aggregate, result] : shares) {
+    const Share& share = share_named(result, name, is_group);
+    row.insert(row.end(), {fixed(share.value), fixed(share.low) + " to " + fixed(share.high)});
   }
-  return sheet;
+  sheet.bars.push_back(share_named(shares.begin()->second, name, is_group).value);
+}
+
+/// The variables, where each column with a missing(x) is their sum and then its two parts; and the other
+/// groups.
+Sheets share_sheets(const Explanation& explanation) {
+  Sheet variables{"Shares of the variance of " + explanation.about.output, {"variable"}};
+  Sheet groups{"Groups", {"group"}};
+  for (const auto& [aggregate, result] : explanation.shares) {
+    for (Sheet* sheet : {&variables, &groups})
+      sheet->columns.insert(sheet->columns.end(), {name_of(aggregate), "95% interval"});
+  }
+  const IccResult& leading = explanation.shares.begin()->second;
+  const std::vector<Share> columns = shares_by_column(leading);
+  Names sums;
+  for (const size_t i : by_falling_share(columns)) {
+    const std::string& name = columns[i].name;
+    if (std::ranges::count(leading.groups, sum_name(name), &Share::name) == 0) {
+      add_share(variables, explanation.shares, name, false);
+      continue;
+    }
+    add_share(variables, explanation.shares, sums.emplace_back(sum_name(name)), true);
+    for (const auto& part : {name, missing_name(name)})
+      add_share(variables, explanation.shares, part, false, "  ");
+  }
+  for (const size_t i : by_falling_share(leading.groups)) {
+    if (!position_of(sums, leading.groups[i].name))
+      add_share(groups, explanation.shares, leading.groups[i].name, true);
+  }
+  if (!sums.empty())
+    variables.notes.emplace_back(
+        "The model is given the blanks of x where missing(x) is shown: the part of being blank, apart from "
+        "the value.");
+  if (!explanation.true_values.empty()) variables.notes.push_back(true_values_note(explanation.true_values));
+  return groups.rows.empty() ? Sheets{variables} : Sheets{variables, groups};
 }
 
 Sheet faithfulness_sheet(const std::vector<Rating>& methods, const RatingSample& sample) {
@@ -113,10 +144,29 @@ std::vector<size_t> by_falling_share(const std::vector<Share>& shares) {
   return order;
 }
 
+std::vector<Share> shares_by_column(const IccResult& result) {
+  std::vector<Share> columns = result.variables;
+  for (const Share& part : result.variables) {
+    const auto sum = std::ranges::find(result.groups, sum_name(part.name), &Share::name);
+    if (sum == result.groups.end()) continue;
+    *std::ranges::find(columns, part.name, &Share::name) = {*sum, part.name};
+    std::erase_if(columns, [&](const Share& share) { return share.name == missing_name(part.name); });
+  }
+  return columns;
+}
+
+std::string true_values_note(const Names& inputs) {
+  return std::format(
+      "The model is not given the blanks of {}: it is explained on the true values, which the flow infers.",
+      join(inputs));
+}
+
 std::string move_label(const Move& move) {
   const bool rounds_alike = std::holds_alternative<double>(move.to) && text(move.from) == text(move.to);
   const auto end = [&](const Value& value) {
-    return rounds_alike || move.rounded ? exactly(std::get<double>(value)) : text(value);
+    return std::holds_alternative<double>(value) && (rounds_alike || move.rounded)
+               ? exactly(std::get<double>(value))
+               : text(value);
   };
   return std::format("{}: {}{} → {}", move.feature, move.rounded ? "about " : "", end(move.from),
                      end(move.to));
@@ -146,13 +196,9 @@ std::string budget(const Comparison& comparison) {
 }
 
 Sheets view_shares(const Explanation& explanation) {
-  Sheets sheets{share_sheet(explanation.shares, &IccResult::variables,
-                            "Shares of the variance of " + explanation.about.output, "variable")};
-  sheets[0].notes = budgets(explanation);
-  sheets[0].notes.insert(sheets[0].notes.begin(), interval_note(explanation.about, explanation.networks));
-  if (Sheet groups = share_sheet(explanation.shares, &IccResult::groups, "Groups", "group");
-      !groups.rows.empty())
-    sheets.push_back(groups);
+  Sheets sheets = share_sheets(explanation);
+  sheets[0].notes.push_back(interval_note(explanation.about, explanation.networks));
+  std::ranges::copy(budgets(explanation), std::back_inserter(sheets[0].notes));
   return sheets;
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <format>
 
+#include "core/dates.hpp"
 #include "report/sheet.hpp"
 
 namespace icc {
@@ -65,9 +66,10 @@ void draw_x_axis(Svg& svg, const Frame& frame, const Axis& x, double top, double
   svg.text({svg.width() / 2, 12}, frame.title, {.anchor = "middle", .bold = true}, svg.width() - 12);
   const double widest =
       std::max(text_width(std::format("{:.2g}", x.low), 10), text_width(std::format("{:.2g}", x.high), 10));
-  for (const double tick : x.ticks(widest + 20)) {
+  for (const double tick : x.ticks(frame.has_dates ? 75 : widest + 20)) {
     svg.line({{x(tick), top}, {x(tick), bottom}}, {"#e4e4e4"});
-    svg.text({x(tick), bottom + 11}, tick_label(tick), {.anchor = "middle", .size = 10});
+    svg.text({x(tick), bottom + 11}, frame.has_dates ? spell_moment({tick}) : tick_label(tick),
+             {.anchor = "middle", .size = 10});
   }
   svg.text({(x.start + x.end) / 2, bottom + 27}, frame.x_label, {.anchor = "middle", .size = 11},
            x.end - x.start);

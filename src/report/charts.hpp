@@ -21,6 +21,7 @@ struct Frame {
   std::string title;
   std::string x_label{};
   Point size{380, 260};
+  bool has_dates = false;  ///< Whether x counts days since 1970 began.
 };
 
 /// Each series against `x`, with its interval as a band.

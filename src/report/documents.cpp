@@ -42,10 +42,15 @@ Json document_of(const Fit& fit) {
                    {"options", Json::parse(run.config)},
                    {"rows", run.data.rows()}});
   for (const auto& variable : run.data.variables) {
+    if (variable.is_indicator()) continue;
+    const auto [blanks, is_given] = blanks_of(variable, run);
     document["columns"].push_back({{"name", variable.name},
                                    {"type", variable.kind},
                                    {"role", role_of(variable, run)},
-                                   {"levels", variable.levels}});
+                                   {"levels", variable.levels},
+                                   {"unit", variable.unit},
+                                   {"blanks", blanks},
+                                   {"blanks_given", is_given}});
   }
   document["mechanisms"] = run.flow.summaries;
   if (fit.network) document["network"] = *fit.network;

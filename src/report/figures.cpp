@@ -4,6 +4,7 @@
 #include <numeric>
 #include <ranges>
 
+#include "icc/model/blanks.hpp"
 #include "report/charts.hpp"
 #include "report/graph_drawing.hpp"
 #include "report/views.hpp"
@@ -26,7 +27,14 @@ std::string largest_of(size_t count) {
 
 Svg shares_figure(const Explanation& explanation) {
   const std::vector<Share>& leading = explanation.shares.begin()->second.variables;
-  std::vector<size_t> order = by_falling_share(leading);
+  const std::vector<Share> columns = shares_by_column(explanation.shares.begin()->second);
+  std::vector<size_t> order;
+  for (const size_t column : by_falling_share(columns)) {
+    for (const auto& name : {columns[column].name, missing_name(columns[column].name)}) {
+      const auto found = std::ranges::find(leading, name, &Share::name);
+      if (found != leading.end()) order.push_back(found - leading.begin());
+    }
+  }
   order.resize(std::min(order.size(), most));
   Names labels;
   for (const size_t row : order) labels.push_back(leading[row].name);
@@ -71,8 +79,8 @@ Svg effects_figure(std::vector<Move> moves, const std::string& output) {
 
 Svg columns_figure(const std::vector<ColumnFit>& columns) {
   std::vector<Svg> panels;
-  for (const auto& [name, labels, densities] : columns) {
-    const Frame frame{.title = name, .size = {252, 176}};
+  for (const auto& [name, labels, densities, holds_dates] : columns) {
+    const Frame frame{.title = name, .size = {252, 176}, .has_dates = holds_dates};
     const std::vector<Series> series{{to_vector(densities.real)}, {to_vector(densities.generated)}};
     const bool has_bars = std::ssize(labels) == densities.grid.numel();
     panels.push_back(has_bars ? bar_chart(frame, labels, series)

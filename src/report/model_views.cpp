@@ -1,6 +1,7 @@
 #include <format>
 #include <ranges>
 
+#include "icc/model/blanks.hpp"
 #include "report/views.hpp"
 
 namespace icc {
@@ -78,19 +79,33 @@ std::string role_of(const Variable& variable, const Run& run) {
   return position_of(run.model->inputs(), variable.name) ? "input" : "graph only";
 }
 
+std::pair<int64_t, bool> blanks_of(const Variable& variable, const Run& run) {
+  return {run.data.column(variable.name).isnan().sum().item<int64_t>(),
+          position_of(run.model->inputs(), missing_name(variable.name)).has_value()};
+}
+
 Sheets view(const Fit& fit) {
   constexpr size_t most_levels = 6;
   Sheet columns{std::format("Columns, in {} rows", with_commas(fit.run.data.rows())),
-                {"name", "type", "role", "levels"}};
+                {"name", "type", "role", "blanks", "levels"}};
+  Names given;
   for (const Variable& variable : fit.run.data.variables) {
+    if (variable.is_indicator()) continue;
+    const auto [blanks, is_given] = blanks_of(variable, fit.run);
+    if (is_given) given.push_back(variable.name);
+    const std::string unit = variable.unit.empty() ? "" : std::format(" ({})", variable.unit);
     Names levels = variable.levels;
     std::ranges::replace(levels, "", blank_level);
     const size_t count = levels.size();
     levels.resize(std::min(count, most_levels));
     columns.rows.push_back(
-        {variable.name, name_of(variable.kind), role_of(variable, fit.run),
+        {variable.name, name_of(variable.kind) + unit, role_of(variable, fit.run), with_commas(blanks),
          join(levels) + (count > most_levels ? std::format(", ... ({} in all)", count) : "")});
   }
+  if (!given.empty())
+    columns.notes.push_back(std::format("The model is given the blanks of {}.", join(given)));
+  if (const Names inputs = fit.run.true_valued_inputs(); !inputs.empty())
+    columns.notes.push_back(true_values_note(inputs));
   Sheet predictor = predictor_sheet(fit.diagnosis.predictor);
   predictor.notes.push_back(std::format("The output to explain is {}.", default_output(fit.run)));
   if (fit.shifted)

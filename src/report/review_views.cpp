@@ -47,7 +47,7 @@ Names unusual_sources(const Review& review) {
 }
 
 std::string headline(const Explanation& explanation) {
-  const std::vector<Share>& shares = explanation.shares.at(Aggregate::shapley).variables;
+  const std::vector<Share> shares = shares_by_column(explanation.shares.at(Aggregate::shapley));
   const auto order = by_falling_share(shares);
   const Share& first = shares[order[0]];
   const std::string lead = std::format(

@@ -14,8 +14,7 @@ std::string rows_text(const Variables& variables, const std::vector<double>& val
     Names cells;
     Json record;
     for (const Variable& variable : variables) {
-      if (as_json)
-        record[variable.name] = variable.is_category() ? Json(variable.spell(*value)) : Json(*value);
+      if (as_json) record[variable.name] = std::isnan(*value) ? Json() : Json(variable.shown(*value));
       if (!as_json) cells.push_back(variable.spell(*value));
       ++value;
     }

@@ -1,5 +1,7 @@
 #include "report/sheet.hpp"
 
+#include <boost/locale/utf.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -7,10 +9,17 @@
 namespace icc {
 namespace {
 
+/// C0 and C1, the line and paragraph separators, and the marks that reorder text.
+bool is_control(uint32_t letter) {
+  return letter < ' ' || (letter >= 0x7f && letter < 0xa0) || (letter >= 0x2028 && letter <= 0x202e) ||
+         (letter >= 0x2066 && letter <= 0x2069);
+}
+
 /// Numbers line up on the right.
 bool is_numeric(const Sheet& sheet, size_t column) {
   return column > 0 && std::ranges::all_of(sheet.rows, [&](const Names& row) {
-           return row[column].empty() || parse_number(split(row[column], ' ').front()).has_value();
+           return row[column].empty() || row[column].find_first_not_of("0123456789,") == std::string::npos ||
+                  parse_number(split(row[column], ' ').front()).has_value();
          });
 }
 
@@ -140,8 +149,17 @@ std::string escape_markup(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(safe, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
+  std::string safe;
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* const start = at;
+    const auto letter = boost::locale::utf::utf_traits<char>::decode(at, text.end());
+    if (!boost::locale::utf::is_valid_codepoint(letter) || letter == 0xfffe || letter == 0xffff) {
+      safe += "\ufffd";
+      at = std::next(start);
+    } else {
+      safe += is_control(letter) ? " " : std::string_view(start, at);
+    }
+  }
   return safe;
 }
 

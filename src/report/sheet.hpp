@@ -30,7 +30,8 @@ std::string csv_line(const Names& cells);
 
 /// For HTML and SVG alike.
 std::string escape_markup(std::string_view text);
-/// Control characters, which could drive a terminal or break a line, become spaces.
+/// Control characters, which could drive a terminal or break a line, become spaces, and bytes that are not
+/// UTF-8 become U+FFFD.
 std::string printable(std::string_view text);
 /// In characters, not bytes.
 size_t display_width(std::string_view text);

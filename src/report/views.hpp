@@ -23,6 +23,11 @@ Sheets view_shares(const Explanation& explanation);
 std::vector<size_t> by_falling_share(const std::vector<Share>& shares);
 /// Such as "sex: male → female".
 std::string move_label(const Move& move);
+/// The variables, with x and missing(x) as one.
+std::vector<Share> shares_by_column(const IccResult& result);
+std::string true_values_note(const Names& inputs);
+/// How many cells of the column are blank, and whether the model is given them.
+std::pair<int64_t, bool> blanks_of(const Variable& variable, const Run& run);
 std::string default_output(const Run& run);
 /// "target", "input" or "graph only".
 std::string role_of(const Variable& variable, const Run& run);

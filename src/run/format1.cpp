@@ -18,7 +18,7 @@ Warning coded(const std::string& text) {
       {PoorFlow::code, "^the flow fits poorly"},
       {WrongGraph::code, "^the data contradict the graph"},
       {UselessPredictor::code, "^the predictor is no better"},
-      {RowsLeftOut::code, "^left out"},
+      {"rows-left-out", "^left out"},
       {RareClass::code, "^only "},
       {Outliers::code, "leave them blank$"},
       {LookalikeLevels::code, "kept apart$"}};

@@ -5,6 +5,7 @@
 
 #include "graph_file/read_graph.hpp"
 #include "icc/core/error.hpp"
+#include "icc/predictor/given_blanks.hpp"
 #include "icc/predictor/mlp.hpp"
 #include "loaded/loaded_model.hpp"
 #include "run/format1.hpp"
@@ -16,8 +17,13 @@
 namespace icc {
 
 auto keys(Of<Variable>) {
-  return std::tuple{Key{"name", &Variable::name}, Key{"kind", &Variable::kind},
-                    Key{"levels", &Variable::levels}, Key{"written_levels", &Variable::written_levels}};
+  return std::tuple{Key{"name", &Variable::name},
+                    Key{"kind", &Variable::kind},
+                    Key{"levels", &Variable::levels},
+                    Key{"written_levels", &Variable::written_levels},
+                    Sparse{"unit", &Variable::unit},
+                    Sparse{"missing_codes", &Variable::missing_codes},
+                    Sparse{"blanks_of", &Variable::blanks_of}};
 }
 auto keys(Of<Outcome>) {
   return std::tuple{Key{"target", &Outcome::name}, Key{"link", &Outcome::link},
@@ -32,9 +38,12 @@ namespace {
 constexpr std::string_view mlp_file = "mlp.safetensors";
 
 Json write_model(const Predictor& model, const Path& folder) {
-  if (const auto* loaded = dynamic_cast<const LoadedModel*>(&model))
-    return {
-        {"file", loaded->save(folder)}, {"inputs", model.inputs()}, {"padded_levels", loaded->pads_levels()}};
+  if (const auto* loaded = dynamic_cast<const LoadedModel*>(&GivenBlanks::unwrapped(model))) {
+    return {{"file", loaded->save(folder)},
+            {"inputs", loaded->inputs()},
+            {"padded_levels", loaded->pads_levels()},
+            {"given_blanks", loaded == &model ? Names{} : with_indicator_among(model.inputs())}};
+  }
   const auto* mlp = dynamic_cast<const Mlp*>(&model);
   if (mlp == nullptr) throw InputError("a run cannot be saved with a predictor that has no file");
   write_safetensors(folder / mlp_file, mlp->save());
@@ -46,10 +55,10 @@ std::shared_ptr<const Predictor> read_model(const Path& folder, const Json& save
   const Dataset sample = binding_sample(data, saved.at("inputs"));
   if (file.filename() == mlp_file)
     return std::make_shared<Mlp>(Mlp::load(sample.variables, read_safetensors(file, data.values.device())));
-  auto model = load_model(file, data.values.device());
+  const std::shared_ptr model = load_model(file, data.values.device());
   model->bind(sample, saved.contains("padded_levels") ? std::optional(saved["padded_levels"].get<bool>())
                                                       : std::nullopt);
-  return model;
+  return GivenBlanks::around(model, saved.value("given_blanks", Names{}));
 }
 
 std::string sibling_file(size_t index) { return std::format("mlp-{}.safetensors", index + 1); }
@@ -67,7 +76,9 @@ std::vector<std::shared_ptr<const Mlp>> read_siblings(const Path& folder, const 
 Json write_parts(const Run& run, const Path& folder) {
   for (size_t i = 0; i < run.siblings.size(); ++i)
     write_safetensors(folder / sibling_file(i), run.siblings[i]->save());
-  write_safetensors(folder / "data.safetensors", {{"values", run.data.values}});
+  NamedTensors rows{{"values", run.data.values}};
+  if (run.filled.defined()) rows["filled"] = run.filled;
+  write_safetensors(folder / "data.safetensors", rows);
   write_safetensors(folder / "flow.safetensors", run.flow.save());
   Json description{{"config", Json::parse(run.config)},
                    {"hashes", run.hashes},
@@ -79,6 +90,7 @@ Json write_parts(const Run& run, const Path& folder) {
                    {"misfit", run.misfit},
                    {"checked_rows", run.checked_rows}};
   description["predictor"].update(run.outcome);
+  if (run.filled.defined()) description["filled_split"] = run.filled_cuts;
   write_warnings(description, run.warnings);
   return description;
 }
@@ -138,8 +150,8 @@ std::string write_run(const Run& run, const Path& folder, bool force, const File
 Run read_run(const Path& folder, at::Device device) try {
   Json manifest = read_manifest(folder);
   verify_files(folder, manifest["files"], "restore it, or train again with --force");
-  const Dataset data{manifest.at("variables"),
-                     read_safetensors(folder / "data.safetensors", device).at("values")};
+  const NamedTensors rows = read_safetensors(folder / "data.safetensors", device);
+  const Dataset data{manifest.at("variables"), rows.at("values")};
   NamedTensors flow = read_safetensors(folder / "flow.safetensors", device);
   if (manifest["format"] == 1) {
     manifest = format1::upgrade_manifest(manifest, folder, data.rows());
@@ -147,6 +159,8 @@ Run read_run(const Path& folder, at::Device device) try {
   }
   return {.data = data,
           .cuts = manifest.at("split"),
+          .filled = saved_or_none(rows, "filled"),
+          .filled_cuts = manifest.value("filled_split", Cuts{}),
           .flow = CausalFlow::load(parse_json_graph(manifest.at("graph"), folder.string()).to_dag(),
                                    data.variables, flow),
           .model = read_model(folder, manifest.at("predictor"), data),

@@ -2,13 +2,12 @@
 
 namespace icc::warning {
 
-auto keys(Of<RowsLeftOut::Blanks>) {
-  return std::tuple{Key{"variable", &RowsLeftOut::Blanks::variable},
-                    Key{"cells", &RowsLeftOut::Blanks::cells}};
+auto keys(Of<LikelyCode>) {
+  return std::tuple{Key{"variable", &LikelyCode::variable}, Key{"value", &LikelyCode::value},
+                    Key{"count", &LikelyCode::count}};
 }
-auto keys(Of<RowsLeftOut>) {
-  return std::tuple{Key{"table", &RowsLeftOut::table}, Key{"left_out", &RowsLeftOut::left_out},
-                    Key{"rows", &RowsLeftOut::rows}, Key{"columns", &RowsLeftOut::columns}};
+auto keys(Of<TargetAsNumber>) {
+  return std::tuple{Key{"target", &TargetAsNumber::target}, Key{"values", &TargetAsNumber::values}};
 }
 auto keys(Of<LookalikeLevels>) {
   return std::tuple{Key{"variable", &LookalikeLevels::variable}, Key{"example", &LookalikeLevels::example}};
@@ -58,6 +57,7 @@ auto keys(Of<OutsideRange>) {
                     Key{"low", &OutsideRange::low}, Key{"high", &OutsideRange::high}};
 }
 auto keys(Of<ImpossibleRows>) { return std::tuple{Key{"rows", &ImpossibleRows::rows}}; }
+auto keys(Of<FilledRows>) { return std::tuple{Key{"rows", &FilledRows::rows}}; }
 auto keys(Of<UndefinedUnderNoise>) { return std::tuple{}; }
 auto keys(Of<MethodLeftOut>) { return std::tuple{Key{"method", &MethodLeftOut::method}}; }
 auto keys(Of<Worded>) {

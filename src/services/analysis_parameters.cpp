@@ -25,7 +25,11 @@ Parameter groups_parameter(Groups& groups, std::string help) {
 }
 
 Parameters parameters(TableFormat& format) {
-  return {parameter("encoding", format.encoding, "The table's encoding, if it is not UTF-8"),
+  Parameter missing = map_parameter(
+      "missing-values", format.missing_values,
+      "More markers of a blank: for every column, as in 999,unknown, or for one, as in age=999", as_words);
+  missing.usual_key = "*";
+  return {missing, parameter("encoding", format.encoding, "The table's encoding, if it is not UTF-8"),
           parameter("decimal", format.decimal, "The decimal mark, where the numbers leave it in doubt")};
 }
 

@@ -16,8 +16,8 @@ class Baselines {
   Baselines(const Session& session, const CompareOptions& options, const Dataset& rows)
       : session_(&session),
         options_(&options),
-        rows_(rows),
-        subject_(session.output, session.run->split().training, rows, session.seed("compare"),
+
+        subject_(session.output, session.run->whole_split().training, rows, session.seed("compare"),
                  session.context),
         mlp_(dynamic_cast<const Mlp*>(session.run->model.get())) {}
 
@@ -81,14 +81,15 @@ class Baselines {
         return (subject_.predict(values) - usual).abs().sum(0);
       };
     }
-    return [&run, target = rows_.column(run.outcome.name)](const Tensor& values) {
+    return [&run, target = run.split().test.slice(0, subject_.rows().size(1)).column(run.outcome.name)](
+               const Tensor& values) {
       return row_losses(run.outcome, run.model->predict(values), run.data.variable(run.outcome.name), target);
     };
   }
 
   const Session* session_;
   const CompareOptions* options_;
-  Dataset rows_;
+
   Subject subject_;
   const Mlp* mlp_;
   Tensor lime_;
@@ -141,7 +142,7 @@ Comparison compare(const Run& run, const CompareOptions& options, const Context&
   }
   const int64_t rows =
       options.sample.value_or(std::clamp<int64_t>(12'000 / std::ssize(result.inputs), 30, 1000));
-  Baselines baselines(session, options, run.split().test.slice(0, rows));
+  Baselines baselines(session, options, run.whole_split().test.slice(0, rows));
   std::ranges::copy(run_baselines(session, baselines, result), std::back_inserter(rankings));
   if (rankings.empty()) {
     throw InputError(

@@ -5,17 +5,10 @@
 namespace icc {
 namespace {
 
-Scores score(const Run& run) {
-  if (!run.has_target()) return {};
-  const Split split = run.split();
-  return {score_predictor(*run.model, run.outcome, split.training, split.test), split.test.rows(),
-          dynamic_cast<const Mlp*>(run.model.get()) != nullptr};
-}
-
 std::vector<OutputMoments> prediction_moments(const Session& session) {
   constexpr int64_t rows = 20'000;
   const ExplainedOutput& output = session.output;
-  const Dataset real = session.run->split().test.slice(0, rows).select(session.run->graph().names());
+  const Dataset real = session.run->whole_split().test.slice(0, rows).select(session.run->graph().names());
   const Tensor on_real = predict_rows(output, real);
   const Tensor on_generated = predict_rows(
       output,
@@ -31,11 +24,11 @@ std::vector<OutputMoments> prediction_moments(const Session& session) {
 
 Diagnosis diagnose(const Session& session, int64_t flow_rows, const GraphCheckOptions& graph) {
   const Run& run = *session.run;
-  return {score(run),
-          {measure_flow_fit(session.flows, run.split(),
+  return {score(session, run.split().test),
+          {measure_flow_fit(session.flows, run.whole_split(),
                             {.most_rows = flow_rows, .seed = session.seed("check")}, session.context),
            prediction_moments(session)},
-          check_graph(run.graph(), run.data, graph, session.context)};
+          check_graph(run.graph(), run.whole(), graph, session.context)};
 }
 
 Warnings verdicts(const Diagnosis& diagnosis) {

@@ -5,6 +5,9 @@
 
 namespace icc {
 
+/// On the rows of `test` that have a target. Blanks that the model is not given are filled in.
+Scores score(const Session& session, const Dataset& test);
+
 /// The predictor's score, the flow's fit on up to `flow_rows` test rows, and the graph's.
 Diagnosis diagnose(const Session& session, int64_t flow_rows, const GraphCheckOptions& graph);
 

@@ -3,6 +3,7 @@
 #include "flow/mechanism.hpp"
 #include "icc/core/error.hpp"
 #include "icc/effects/effects.hpp"
+#include "icc/model/blanks.hpp"
 #include "services/parameters.hpp"
 #include "services/session.hpp"
 
@@ -20,11 +21,20 @@ std::vector<Contrast> asked_contrasts(const EffectsOptions& options, const Datas
     warn_if_outside(data, name, value, warnings);
     return value;
   };
-  const double usual_start = usual.empty() ? data.column(name)[0].item<double>() : usual.front().from;
+  const double usual_start = usual.empty() ? seen(data.column(name))[0].item<double>() : usual.front().from;
   const double from = options.from ? given(*options.from) : usual_start;
   if (options.to) return {{name, from, given(*options.to)}};
   for (auto& contrast : usual) contrast = {name, from, contrast.to == from ? usual_start : contrast.to};
   return usual;
+}
+
+/// A variable's usual moves include its going blank.
+Names moved_variables(const Run& run, const EffectsOptions& options) {
+  if (options.feature.empty()) return run.explained_variables();
+  const std::string name = run.graph().name(run.graph().index(options.feature));
+  const bool goes_blank =
+      !options.from && !options.to && position_of(run.graph().names(), missing_name(name));
+  return goes_blank ? Names{name, missing_name(name)} : Names{name};
 }
 
 std::optional<LevelRows> level_rows(const Run& run, const Contrast& contrast) {
@@ -43,10 +53,8 @@ Effects effects(const Run& run, const EffectsOptions& options, const Context& co
   Effects result{session.about, validated(options), 0, {}};
   if (options.feature.empty() && (options.from || options.to))
     throw InvalidOption("feature", "is required with a value to move from or to");
-  const Dag& graph = run.graph();
   std::vector<Contrast> contrasts;
-  for (const auto& name :
-       options.feature.empty() ? run.explained_variables() : graph.names(graph.indices({options.feature})))
+  for (const auto& name : moved_variables(run, options))
     std::ranges::copy(asked_contrasts(options, run.data, name, result.about.warnings),
                       std::back_inserter(contrasts));
 
@@ -58,12 +66,10 @@ Effects effects(const Run& run, const EffectsOptions& options, const Context& co
   const Names classes = session.output.classes();
   for (const auto& [contrast, output, total, direct, indirect, interaction] : found) {
     const Variable& variable = run.data.variable(contrast.variable);
-    const auto value = [&](double stored) {
-      return variable.is_category() ? Value(variable.spell(stored)) : stored;
-    };
+
     Move move{variable.name,
-              value(contrast.from),
-              value(contrast.to),
+              variable.shown(contrast.from),
+              variable.shown(contrast.to),
               classes.size() > 1 ? std::optional(classes[output]) : std::nullopt,
               total,
               direct,

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "icc/model/blanks.hpp"
 #include "services/parameters.hpp"
 #include "services/session.hpp"
 
@@ -34,6 +35,9 @@ Explanation explain(const Run& run, const ExplainOptions& options, const Context
   const Names shown = run.explained_variables();
   Groups groups = resolve_groups(options.groups, run.graph());
   groups.insert(run.groups.begin(), run.groups.end());
+  for (const auto& column : with_indicator_among(shown))
+    groups[sum_name(column)] = {column, missing_name(column)};
+  explanation.true_values = run.true_valued_inputs();
 
   std::vector<ExplainedOutput> siblings;
   for (const auto& sibling : run.siblings) siblings.emplace_back(sibling, run.outcome, options.focus.output);
@@ -56,7 +60,7 @@ Explanation explain(const Run& run, const ExplainOptions& options, const Context
       warnings.emplace_back(warning::ConstantFlows{name, result.constant_models, session.about.flows});
   }
 
-  const Split split = run.split();
+  const Split split = run.whole_split();
   const auto rows = std::clamp<int64_t>(1600 / std::ssize(session.output.inputs()), 10, 200);
   const Subject subject(session.output, split.training, split.test.slice(0, rows),
                         session.seed("faithfulness"), session.context);

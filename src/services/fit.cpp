@@ -3,6 +3,7 @@
 #include <format>
 
 #include "icc/core/error.hpp"
+#include "icc/predictor/given_blanks.hpp"
 #include "loaded/loaded_model.hpp"
 #include "services/diagnose.hpp"
 #include "services/parameters.hpp"
@@ -21,24 +22,20 @@ Names unheeded(const Problem& problem) {
   return names;
 }
 
-std::string config_of(Problem problem, FitOptions options, const Names& inputs) {
-  problem.inputs = inputs;
+std::string config_of(Problem problem, FitOptions options, const Prepared& prepared) {
+  problem.inputs = prepared.inputs;
+  problem.inputs.resize(prepared.inputs.size() - prepared.given_blanks.size());
   Json config = record(parameters(problem) + parameters(options));
   for (const auto& name : unheeded(problem)) config.erase(name);
   return to_text(config);
 }
 
-std::map<std::string, std::string> hashes_of(const Problem& problem, const Predictor* model) {
-  std::map<std::string, std::string> hashes;
-  const auto add = [&](const std::string& name, const auto& source) {
-    if (is_given(source) && source.index() == 0) hashes[name] = sha256_of_file(std::get<Path>(source));
-  };
-  add("data", problem.data);
-  add("graph", problem.graph);
-  add("validation", problem.validation);
-  add("shifted", problem.shifted);
-  if (problem.graph.index() != 0) hashes["graph"] = sha256(record_of(problem)["graph"].dump());
-  if (const auto* loaded = dynamic_cast<const LoadedModel*>(model))
+std::map<std::string, std::string> hashes_of(const Problem& problem, const Prepared& prepared) {
+  auto hashes = prepared.hashes;
+  const Path* const graph = std::get_if<Path>(&problem.graph);
+  hashes["graph"] = graph != nullptr ? sha256_of_file(*graph) : sha256(record_of(problem)["graph"].dump());
+  if (!prepared.model) return hashes;
+  if (const auto* loaded = dynamic_cast<const LoadedModel*>(&GivenBlanks::unwrapped(*prepared.model)))
     hashes["predictor"] = sha256_of_files(loaded->files());
   return hashes;
 }
@@ -96,9 +93,9 @@ Fit fit(const Problem& problem, const FitOptions& options, const Context& contex
   run.groups = resolve_groups(problem.groups, prepared.graph);
   run.seed = options.seed;
   run.warnings = prepared.warnings;
-  add_new(run.warnings, doubts_about(prepared));
-  run.config = config_of(problem, options, prepared.inputs);
-  run.hashes = hashes_of(problem, prepared.model.get());
+  add_new(run.warnings, doubts_about(prepared, problem.types));
+  run.config = config_of(problem, options, prepared);
+  run.hashes = hashes_of(problem, prepared);
   train(result, prepared, options, context);
 
   context.begin("Checking the fit");
@@ -109,8 +106,7 @@ Fit fit(const Problem& problem, const FitOptions& options, const Context& contex
   doubt_prediction(run, result.diagnosis.flow.prediction);
   add_new(run.warnings, verdicts(result.diagnosis));
   if (prepared.shifted) {
-    const Metric metric =
-        score_predictor(*run.model, run.outcome, run.split().training, *prepared.shifted).front();
+    const Metric metric = score({run, {}, context}, *prepared.shifted).metrics.front();
     result.shifted = {metric.name, metric.value};
   }
   return result;

@@ -11,7 +11,7 @@ Variable declared_type(const std::string& name, const Json& type) {
   if (const Names levels = as_words(type); levels.size() > 1) return {name, Kind::ordered, levels};
   if (const auto kind = from_name<Kind>(lowercase(as_word(type)))) return {name, *kind};
   throw InputError(std::format("'{}' cannot have the type '{}'", name, as_word(type)),
-                   "give number, ordered, unordered, or its levels in order");
+                   "give number, date, ordered, unordered, or its levels in order");
 }
 
 Parameter types_parameter(Variables& types) {
@@ -23,7 +23,7 @@ Parameter types_parameter(Variables& types) {
   const auto set = [&types](const Json& map) {
     for (const auto& [name, type] : map.items()) types.push_back(declared_type(name, type));
   };
-  return {"types", "A column's type: number, ordered, unordered, or its levels in order",
+  return {"types", "A column's type: number, date, ordered, unordered, or its levels in order",
           Parameter::Type::map, get, set};
 }
 
@@ -62,7 +62,7 @@ Parameters flow_parameters(FlowOptions& options) {
 
 Parameters parameters(Problem& problem) {
   const Parameters own{
-      parameter("data", problem.data, "The table: CSV, TSV, either gzipped, or Parquet"),
+      parameter("data", problem.data, "The table: CSV or the like, Parquet or Feather; - is standard input"),
       graph_parameter(problem.graph),
       parameter("target", problem.target, "The column to predict"),
       parameter("inputs", problem.inputs,

@@ -1,6 +1,7 @@
 #include <format>
 
 #include "icc/core/error.hpp"
+#include "icc/model/blanks.hpp"
 #include "services/prepare.hpp"
 
 namespace icc {
@@ -32,6 +33,9 @@ std::optional<Guidance> resolve_guidance(const GuidanceOptions& options, const P
     for (const auto& input : problem.inputs) {
       if (!position_of(parents, input)) entry(input) = 1;
     }
+  }
+  for (const auto& column : problem.given_blanks) {
+    if (has_marks && entry(column) == 1) entry(missing_name(column)) = 1;
   }
   if (std::ranges::count(guidance.by_input, has_target ? 0 : 1) == std::ssize(guidance.by_input))
     throw InputError("the guidance leaves no input relevant");

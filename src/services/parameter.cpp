@@ -59,6 +59,7 @@ Json Parameter::checked(const Json& value, const std::string& label) const {
       return items;
     }
     case Type::map:
+      if (!value.is_object() && !usual_key.empty()) return {{usual_key, value}};
       require(value.is_object(), R"(an object such as {"name": value})");
       return value;
   }

@@ -36,6 +36,7 @@ struct Parameter {
   std::function<void(const Json& checked)> set{};
   Bounds bounds{};
   Names choices{};
+  std::string usual_key{};  ///< For a map whose value may come alone: the name that it then has.
 
   [[nodiscard]] bool takes_path() const { return type == Type::path || type == Type::graph; }
   /// `value` in the form that `set` takes. Throws InputError, in which `label` names the option.

@@ -6,7 +6,9 @@
 
 #include "core/limits.hpp"
 #include "icc/core/error.hpp"
+#include "icc/predictor/given_blanks.hpp"
 #include "loaded/infer_outcome.hpp"
+#include "services/missingness.hpp"
 #include "services/tables.hpp"
 #include "tensor/distinct.hpp"
 #include "tensor/random.hpp"
@@ -23,10 +25,16 @@ Dag name_nodes(const GraphFile& file, const Names& header) {
     const auto twin = position_in_any_case(known, name);
     if (!twin || (position_of(header, name) && position_of(header, known[*twin]))) known.push_back(name);
   }
+  for (const auto& column : Names(known)) {
+    if (position_in_any_case(file.candidates(), missing_name(column)) &&
+        !position_in_any_case(known, missing_name(column)))
+      known.push_back(missing_name(column));
+  }
   return file.to_dag(known);
 }
 
-Names choose_inputs(const Problem& spec, const Dag& graph, const std::string& target, const Names& declared) {
+Names choose_inputs(const Problem& spec, const Dag& graph, const Names& columns, const std::string& target,
+                    const Names& declared) {
   Names inputs;
   for (const auto& name : spec.inputs) {
     if (!position_in_any_case(graph.names(), name)) {
@@ -45,7 +53,7 @@ Names choose_inputs(const Problem& spec, const Dag& graph, const std::string& ta
                      "list them in the order it was trained on, as in --inputs a,b,c");
   }
   if (inputs.empty()) {
-    inputs = graph.names();
+    inputs = columns;
     std::erase(inputs, target);
   }
   if (!spec.brings_predictor())
@@ -72,26 +80,74 @@ Variables resolve_types(Variables types, const Names& columns) {
 }
 
 /// What a model reads as text must reach it as written, even if it looks like numbers.
-void declare_text_inputs(const LoadedModel& model, const Names& inputs, Variables& types) {
+Names text_inputs(const LoadedModel* model, const Names& inputs) {
+  Names names;
   for (int64_t position = 0; const auto& name : inputs) {
-    if (model.takes_text(position++) && !position_of(names_of(types), name))
-      types.push_back({name, Kind::unordered});
+    if (model != nullptr && model->takes_text(position++)) names.push_back(name);
+  }
+  return names;
+}
+
+void require_substance(const Dataset& data, const std::string& target, const std::string& source) {
+  if (data.rows() < limits::fewest_rows)
+    throw InputError(
+        std::format("{} has {} rows, and icc needs {}", source, data.rows(), limits::fewest_rows));
+  require_values(data, target, source);
+  if (!position_of(names_of(data.variables), target)) return;
+  const Tensor values = seen(data.column(target));
+  if (values.min().equal(values.max())) {
+    throw InputError(std::format("{}: the target '{}' is constant: it is '{}' on every row", source, target,
+                                 data.variable(target).spell(values[0].item<double>())),
+                     "choose a target that varies");
   }
 }
 
-void require_substance(const Table& table, const std::string& target, const std::string& source) {
-  if (std::ssize(table.rows) < limits::fewest_rows) {
-    throw InputError(std::format("{} has {} complete rows, and icc needs {}", source, table.rows.size(),
-                                 limits::fewest_rows),
-                     join(describe(table.warnings)));
+/// A random order of the rows, in which those with a target are evenly spread, so that every part has its
+/// share.
+Tensor shuffle(const Table& table, const std::string& target, Seed seed) {
+  Tensor order = permutation(table.rows(), seed);
+  const auto column =
+      std::ranges::find(table.columns, target, [](const Column& it) { return it.variable.name; });
+  if (column == table.columns.end()) return order;
+  const Tensor is_blank = at::tensor(column->values, at::kDouble).isnan().take(order);
+  if (!is_blank.any().item<bool>()) return order;
+  const auto progress = [](const Tensor& flags) {
+    return (flags.cumsum(0, at::kDouble) - 0.5) / flags.sum();
+  };
+  return order.take(at::where(is_blank, progress(is_blank), progress(~is_blank)).argsort(/*stable=*/true));
+}
+
+/// Finds the columns whose blanks the model is to be given, and adds their indicators to the problem.
+void give_blanks(Prepared& problem) {
+  const Names& inputs = problem.inputs;
+  Names blank = blank_variables(problem.data);
+  std::erase_if(blank, [&](const auto& name) {
+    return !position_of(inputs, name) || position_of(inputs, missing_name(name));
+  });
+  if (blank.empty()) return;
+  const std::string& target = problem.outcome.name;
+  Names& given = problem.given_blanks;
+  given = problem.model ? columns_taking_blanks(*problem.model, binding_sample(problem.data, inputs), blank)
+                        : telling_blanks(problem.data, inputs, target);
+  std::erase_if(given, [&](const auto& name) { return !position_of(blank, name); });
+  std::ranges::sort(given, {}, [&](const auto& name) { return position_of(inputs, name); });
+  for (const auto& name : given) {
+    if (position_of(problem.graph.names(), missing_name(name)) &&
+        !problem.data.variable(missing_name(name)).is_indicator())
+      throw InputError(std::format("the column '{}' has the name that icc gives to the blanks of '{}'",
+                                   missing_name(name), name),
+                       "rename it");
+    problem.inputs.push_back(missing_name(name));
   }
-  for (const auto& [variable, values] : table.columns) {
-    if (variable.name == target && std::ranges::min(values) == std::ranges::max(values)) {
-      throw InputError(std::format("{}: the target '{}' is constant: it is '{}' on every row", source, target,
-                                   variable.spell(values.front())),
-                       "choose a target that varies");
-    }
-  }
+  if (problem.model) problem.model = GivenBlanks::around(problem.model, given);
+  problem.graph = with_missingness(problem.graph, given, problem.data, target);
+}
+
+/// Laid out as in `Run`.
+Dataset graph_and_target(const Dataset& data, const Dag& graph, const std::string& target) {
+  Names names = graph.names();
+  if (!position_of(names, target) && position_of(names_of(data.variables), target)) names.push_back(target);
+  return select_with_indicators(data, names);
 }
 
 /// The graph under the table's names for its nodes, and the columns to read for it and for the `target`,
@@ -117,6 +173,9 @@ std::pair<Dag, Names> match_graph(const Problem& spec, const TableReader& table,
     std::erase(needed, target);
     graph = graph.subgraph(graph.indices(needed));
   }
+  for (const auto& column : with_indicator_among(needed)) {
+    if (!position_in_any_case(header, missing_name(column))) std::erase(needed, missing_name(column));
+  }
   if (!target_node && !target.empty()) needed.push_back(target);
   require_columns(header, needed, table.name());
   return {graph, needed};
@@ -129,14 +188,16 @@ std::optional<Dataset> extra_table(const std::string& option, const TableSource&
   Names names = problem.inputs;
   names.push_back(problem.outcome.name);
   const TableReader table(option, source, format, context);
-  const auto [data, numbers, warnings] =
-      table.rows_like(problem.data.slice(0, 0).select(names).variables, problem.outcome.name);
+  const Dataset data =
+      where_seen(table.rows_like(problem.data, names, problem.outcome.name), problem.outcome.name);
+  if (data.rows() == 0)
+    throw InputError(std::format("{}: '{}' is blank on every row", table.name(), problem.outcome.name));
   const Tensor classes = problem.outcome.class_indices(data.variables.back(), data.values[-1]);
   if (problem.outcome.is_classifier() && (classes < 0).any().item<bool>()) {
     throw InputError(std::format("{}: '{}' has a value that is not one of its classes ({})", table.name(),
                                  problem.outcome.name, join(problem.outcome.classes)));
   }
-  add_new(problem.warnings, warnings);
+  if (source.index() == 0) problem.hashes[option] = table.hash();
   // Only the first few thousand rows are checked at each epoch, and a file may be sorted.
   return Dataset{data.variables,
                  take_rows(data.values, permutation(data.rows(), Seed().child(option)).to(context.device))};
@@ -164,31 +225,36 @@ Prepared prepare(const Problem& problem, Seed seed, const Context& context) {
     prepared.model = loaded = load_model(std::get<Path>(problem.predictor), context.device);
     declared = loaded->declared_inputs();
   }
-  prepared.inputs = choose_inputs(problem, graph, hints.target, declared);
-
-  const Names kept_columns = columns;
+  prepared.inputs = choose_inputs(problem, graph, columns, hints.target, declared);
   if (!problem.predictions.empty()) {
     if (position_in_any_case(columns, problem.predictions))
       throw InputError(std::format("'{}' holds predictions, so it cannot be the target or in the graph",
                                    problem.predictions));
     columns.push_back(problem.predictions);
   }
-  Variables types = resolve_types(problem.types, columns);
-  if (loaded) declare_text_inputs(*loaded, prepared.inputs, types);
-  Table table = reader.read({columns, hints.target, types});
-  require_substance(table, hints.target, reader.name());
+  Table table = reader.read({columns, hints.target, resolve_types(problem.types, columns),
+                             text_inputs(loaded.get(), prepared.inputs)});
   prepared.warnings = table.warnings;
-  const Tensor order = permutation(std::ssize(table.rows), seed.child("split"));
+  if (problem.data.index() == 0) prepared.hashes["data"] = reader.hash();
+  const Tensor order = shuffle(table, hints.target, seed.child("split"));
   const Dataset all = reader.to_dataset(table, order);
-  prepared.data = all.select(kept_columns);
+  prepared.data = graph_and_target(all, graph, hints.target);
+  require_substance(prepared.data, hints.target, reader.name());
+  require_learnable(graph, prepared.data);
 
-  if (loaded) loaded->bind(binding_sample(all, prepared.inputs), std::nullopt);
+  if (loaded) loaded->bind(binding_sample(prepared.data, prepared.inputs), std::nullopt);
   prepared.outcome = prepared.model
-                         ? infer_outcome(*prepared.model, prepared.data, hints)
+                         ? infer_outcome(*prepared.model, patched(prepared.data), hints)
                          : Outcome::of_target(all.variable(hints.target), all.column(hints.target));
-  if (!problem.predictions.empty())
-    verify_predictions(*prepared.model, prepared.outcome, all, problem.predictions,
-                       index_tensor(table.rows).index_select(0, order));
+  give_blanks(prepared);
+  if (prepared.graph.size() > graph.size())
+    prepared.data = graph_and_target(all, prepared.graph, hints.target);
+  if (!problem.predictions.empty()) {
+    Names checked = prepared.inputs;
+    checked.push_back(problem.predictions);
+    verify_predictions(*prepared.model, prepared.outcome, select_with_indicators(all, checked),
+                       problem.predictions, order + 1);
+  }
   prepared.validation = extra_table("validation", problem.validation, problem.format, prepared, context);
   prepared.shifted = extra_table("shifted", problem.shifted, problem.format, prepared, context);
   return prepared;

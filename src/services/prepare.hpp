@@ -8,19 +8,21 @@ namespace icc {
 struct Prepared {
   Dag graph;
   Dataset data;  ///< Laid out as in `Run`.
-  Names inputs;
+  Names inputs;  ///< The columns that the model reads, then missing(x) for each x of `given_blanks`.
+  Names given_blanks;
   Outcome outcome;
   std::shared_ptr<const Predictor> model;  ///< Null if an MLP is to be trained.
   std::optional<Dataset> validation;
   std::optional<Dataset> shifted;
   Warnings warnings;
+  std::map<std::string, std::string> hashes;  ///< Of the tables that are files.
 };
 
 /// `seed` shuffles the rows. Throws InputError for anything wrong with the input.
 Prepared prepare(const Problem& problem, Seed seed = {}, const Context& context = {});
 
-/// What in a valid table could mislead: outliers, and a class too rare for an MLP to learn.
-Warnings doubts_about(const Prepared& problem);
+/// What in a valid table could mislead: codes for blanks, outliers, and a target that does not suit an MLP.
+Warnings doubts_about(const Prepared& problem, const Variables& declared);
 
 /// None if the options ask for none. Throws InputError if they do not suit the problem.
 std::optional<Guidance> resolve_guidance(const GuidanceOptions& options, const Prepared& problem);

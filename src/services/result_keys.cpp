@@ -1,13 +1,5 @@
 #include "services/result_keys.hpp"
 
-void nlohmann::adl_serializer<icc::Value>::to_json(icc::Json& json, const icc::Value& value) {
-  std::visit([&](const auto& held) { json = held; }, value);
-}
-
-void nlohmann::adl_serializer<icc::Value>::from_json(const icc::Json& json, icc::Value& value) {
-  value = json.is_string() ? icc::Value(json.get<std::string>()) : json.get<double>();
-}
-
 namespace icc {
 
 void to_json(Json& json, const Scores& scores) {

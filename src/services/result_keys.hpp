@@ -22,16 +22,6 @@ void from_json(const Json& json, Ranking& ranking);
 void to_json(Json& json, const Faithfulness& faithfulness);
 void from_json(const Json& json, Faithfulness& faithfulness);
 
-}  // namespace icc
-
-template <>
-struct nlohmann::adl_serializer<icc::Value> {
-  static void to_json(icc::Json& json, const icc::Value& value);
-  static void from_json(const icc::Json& json, icc::Value& value);
-};
-
-namespace icc {
-
 /// Each aggregate's result under its name.
 template <typename Owner, typename Result>
 struct AggregateKeys {
@@ -82,8 +72,11 @@ inline auto keys(Of<IccResult>) {
       Key{"precision", &IccResult::worst_error},   Key{"constant_flows", &IccResult::constant_models}};
 }
 inline auto keys(Of<Explanation>) {
-  return std::tuple{Merged{&Explanation::about}, Key{"options", &Explanation::options},
-                    Key{"networks", &Explanation::networks}, AggregateKeys{&Explanation::shares},
+  return std::tuple{Merged{&Explanation::about},
+                    Key{"options", &Explanation::options},
+                    Key{"networks", &Explanation::networks},
+                    Sparse{"true_values", &Explanation::true_values},
+                    AggregateKeys{&Explanation::shares},
                     Key{"faithfulness", &Explanation::faithfulness}};
 }
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "icc/model/blanks.hpp"
 #include "services/diagnose.hpp"
 #include "services/parameters.hpp"
 #include "services/veil.hpp"
@@ -36,18 +37,18 @@ std::vector<Move> veiled_moves(const std::vector<Move>& moves, const Dataset& da
   for (Move move : moves) {
     if (std::exchange(veiled, move.feature) != move.feature || !veil) veil.emplace(data.column(move.feature));
     const Variable& variable = data.variable(move.feature);
-    const auto is_common = [&](const Value& value) {
-      return veil->is_common(variable.is_category() ? variable.parse(std::get<std::string>(value))
-                                                    : std::get<double>(value));
+    const auto stored = [&](const Value& value) {
+      return variable.kind == Kind::number ? std::get<double>(value)
+                                           : variable.parse(std::get<std::string>(value));
     };
-    move.rounded = !is_common(move.from) || !is_common(move.to);
-    if (move.rounded && variable.is_category()) continue;
+    const double from = stored(move.from);
+    const double to = stored(move.to);
+    move.rounded = !veil->is_common(from) || !veil->is_common(to);
     if (move.rounded) {
+      if (variable.is_category() || veil->stands_out(from) || veil->stands_out(to)) continue;
       move.rows.reset();
-      if (veil->stands_out(std::get<double>(move.from)) || veil->stands_out(std::get<double>(move.to)))
-        continue;
-      const double width = std::abs(std::get<double>(move.to) - std::get<double>(move.from));
-      for (Value* end : {&move.from, &move.to}) *end = veil->rounded(std::get<double>(*end), width);
+      move.from = variable.shown(veil->rounded(from, std::abs(to - from)));
+      move.to = variable.shown(veil->rounded(to, std::abs(to - from)));
     }
     if (move.from != move.to) shown.push_back(move);
   }
@@ -68,18 +69,19 @@ Nodes shown_columns(const FlowFit& fit) {
 void draw_distributions(Review& review, const Session& session) {
   constexpr size_t most_bars = 6;
   const Run& run = *session.run;
-  const Dataset test = run.split().test.slice(0, drawn_rows).select(run.graph().names()).to(at::kCPU);
+  const Dataset test = run.whole_split().test.slice(0, drawn_rows).select(run.graph().names()).to(at::kCPU);
   const Dataset real{test.variables, test.values.clone()};
   const Tensor generated =
       sample_rows(session.flows, drawn_rows, session.seed("figures"), run.device()).cpu();
   std::vector<ColumnFit> columns(real.variables.size());
   parallel_for(std::ssize(columns), session.context, [&](int64_t i) {
     const Variable& variable = real.variables[i];
-    const Veil veil(run.data.values[i].slice(0, 0, 10 * drawn_rows));
+    const Veil veil(seen(run.data.values[i]).slice(0, 0, 10 * drawn_rows));
     if (!variable.is_category()) {
       for (const Tensor& values : {real.values[i], generated[i]}) values.copy_(veil.blurred(values));
     }
     columns[i].name = variable.name;
+    columns[i].holds_dates = variable.kind == Kind::date;
     if (!variable.is_category() && std::cmp_greater(veil.distinct_values(), most_bars)) {
       columns[i].densities = column_densities(real.values[i], generated[i]);
       return;

@@ -5,6 +5,23 @@
 
 namespace icc {
 
+namespace {
+
+/// Each indicator becomes the blanks of its column.
+Tensor as_table(const Dataset& nodes) {
+  Names columns;
+  for (const Variable& variable : nodes.variables) {
+    if (variable.is_indicator()) {
+      nodes.column(variable.blanks_of).masked_fill_(nodes.column(variable.name) == 1, NAN);
+    } else {
+      columns.push_back(variable.name);
+    }
+  }
+  return columns.size() == nodes.variables.size() ? nodes.values : nodes.select(columns).values;
+}
+
+}  // namespace
+
 Dataset Sample::all(const Context& context) const {
   std::vector<Tensor> parts(blocks);
   parallel_for(blocks, context, [&](int64_t index) { parts[index] = block(index); });
@@ -16,19 +33,21 @@ Sample sample(const Run& run, const SampleOptions& options) {
   const Session session(run, {.seed = options.seed}, {});
   const Dag& graph = run.graph();
   const int64_t size = std::max<int64_t>(256, (1 << 17) / graph.size());
-  Sample result{
-      run.warnings, run.data.slice(0, 0).select(graph.names()).variables, (rows + size - 1) / size, {}};
+  const Variables nodes = run.data.slice(0, 0).select(graph.names()).variables;
+  Sample result{run.warnings, nodes, (rows + size - 1) / size, {}};
+  std::erase_if(result.variables, std::mem_fn(&Variable::is_indicator));
   Interventions held;
   for (const auto& [name, value] : options.held) {
     const int64_t node = graph.index(name);
-    held[node] = result.variables[node].parse(value);
+    held[node] = nodes[node].parse(value);
     warn_if_outside(run.data, graph.name(node), held[node], result.warnings);
   }
   result.block = [=, flows = session.flows, seed = session.seed("sample"),
                   device = run.device()](int64_t index) {
     const SerialKernels serial;
     const int64_t start = index * size;
-    return sample_rows(flows, std::min(size, rows - start), seed.child(start), device, held);
+    return as_table(
+        {nodes, sample_rows(flows, std::min(size, rows - start), seed.child(start), device, held)});
   };
   return result;
 }

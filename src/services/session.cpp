@@ -3,6 +3,7 @@
 #include <format>
 
 #include "icc/core/error.hpp"
+#include "icc/model/blanks.hpp"
 
 namespace icc {
 
@@ -28,10 +29,12 @@ Groups resolve_groups(Groups groups, const Dag& graph) {
 }
 
 void warn_if_outside(const Dataset& data, const std::string& name, double value, Warnings& warnings) {
-  const auto low = data.column(name).min().item<double>();
-  const auto high = data.column(name).max().item<double>();
-  if (!data.variable(name).is_category() && (value < low || value > high))
-    warnings.emplace_back(warning::OutsideRange{name, value, low, high});
+  const Variable& variable = data.variable(name);
+  const auto low = seen(data.column(name)).min().item<double>();
+  const auto high = seen(data.column(name)).max().item<double>();
+  if (!variable.is_category() && (value < low || value > high))
+    warnings.emplace_back(
+        warning::OutsideRange{name, variable.shown(value), variable.shown(low), variable.shown(high)});
 }
 
 }  // namespace icc

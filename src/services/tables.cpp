@@ -4,6 +4,7 @@
 
 #include "core/limits.hpp"
 #include "icc/core/error.hpp"
+#include "icc/model/blanks.hpp"
 
 namespace icc {
 
@@ -11,9 +12,10 @@ TableReader::TableReader(const std::string& option, TableSource source, const Ta
                          Context context)
     : source_(std::move(source)),
       file_{"the " + option + " table", format.encoding},
+      missing_values_(format.missing_values),
       context_(std::move(context)) {
   if (!is_given(source_)) throw InvalidOption(option, "is required", "name a table");
-  if (const Path* path = std::get_if<Path>(&source_)) file_.path = *path;
+  if (const Path* path = std::get_if<Path>(&source_)) file_ = rereadable({*path, format.encoding});
   if (format.decimal) file_.decimal = format.decimal == DecimalMark::comma ? ',' : '.';
 }
 
@@ -22,7 +24,11 @@ Names TableReader::header(const Names& wanted) const {
   return data != nullptr ? names_of(data->variables) : read_header(file_, wanted);
 }
 
-Table TableReader::read(const TableRequest& request) const {
+Table TableReader::read(TableRequest request) const {
+  for (const auto& [column, codes] : request.missing_values = missing_values_) {
+    if (column != "*" && !position_in_any_case(request.columns, column))
+      require_columns(header(request.columns), {column}, name());
+  }
   const Dataset* data = std::get_if<Dataset>(&source_);
   if (data == nullptr) return read_table(file_, request, context_);
   if (data->values.dim() != 2 || data->values.size(0) != std::ssize(data->variables) ||
@@ -51,10 +57,16 @@ Dataset TableReader::to_dataset(Table& table, const Tensor& order) const {
   return data;
 }
 
-MoreRows TableReader::rows_like(const Variables& variables, const std::string& target) const {
-  Table table = read({names_of(variables), target, variables});
-  if (table.rows.empty()) throw InputError(name() + " has no complete row", join(describe(table.warnings)));
-  return {to_dataset(table, at::arange(std::ssize(table.rows), at::kLong)), table.rows, table.warnings};
+Dataset TableReader::rows_like(const Dataset& model, const Names& names, const std::string& target) const {
+  Variables columns;
+  for (const auto& wanted : names) {
+    const Variable& own = model.variable(wanted);
+    const Variable& column = own.is_indicator() ? model.variable(own.blanks_of) : own;
+    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+  }
+  Table table = read({names_of(columns), target, columns});
+  if (table.rows() == 0) throw InputError(name() + " has no rows");
+  return select_with_indicators(to_dataset(table, at::arange(table.rows(), at::kLong)), names);
 }
 
 }  // namespace icc

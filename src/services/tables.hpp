@@ -5,12 +5,6 @@
 
 namespace icc {
 
-struct MoreRows {
-  Dataset data;
-  std::vector<int64_t> numbers;  ///< Each row's, in its table.
-  Warnings warnings;
-};
-
 /// Reads a file and a table in memory alike.
 class TableReader {
  public:
@@ -19,15 +13,19 @@ class TableReader {
 
   [[nodiscard]] std::string name() const { return file_.path.string(); }
   [[nodiscard]] Names header(const Names& wanted) const;
-  [[nodiscard]] Table read(const TableRequest& request) const;
+  /// Empty for a table in memory.
+  [[nodiscard]] std::string hash() const { return source_.index() == 0 ? sha256_of(file_) : ""; }
+  /// With the format's missing values.
+  [[nodiscard]] Table read(TableRequest request) const;
   /// The rows in `order`, on the context's device. It frees each column as it goes.
   [[nodiscard]] Dataset to_dataset(Table& table, const Tensor& order) const;
-  /// Typed as `variables` are.
-  [[nodiscard]] MoreRows rows_like(const Variables& variables, const std::string& target) const;
+  /// The variables `names` of `model`, typed as they are there.
+  [[nodiscard]] Dataset rows_like(const Dataset& model, const Names& names, const std::string& target) const;
 
  private:
   TableSource source_;
   TableFile file_;
+  std::map<std::string, Names> missing_values_;
   Context context_;
 };
 

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "flow/resamples.hpp"
+#include "icc/model/blanks.hpp"
+#include "model/filler.hpp"
 #include "tensor/distinct.hpp"
 #include "tensor/parallel.hpp"
 
@@ -45,8 +47,9 @@ class Networks {
     };
     const MlpTask task = task_on(some(rows.training));
     const Network network = task.untrained(1, seed.child("weights"));
-    task.train(network, problem_->validation.value_or(some(rows.held_out)), guidance_.has_value(),
-               seed.child("batches"), {}, context);
+    const Dataset held_out = where_seen(some(rows.held_out), problem_->outcome.name);
+    task.train(network, problem_->validation.value_or(held_out.rows() > 0 ? held_out : split_.validation),
+               guidance_.has_value(), seed.child("batches"), {}, context);
     return std::make_shared<Mlp>(task.finish(network));
   }
 
@@ -63,6 +66,18 @@ class Networks {
   std::optional<Guidance> guidance_;
   Split split_;
 };
+
+/// As many rows as any check or baseline uses.
+void fill_rows(Run& run, Seed seed, const Context& context) {
+  constexpr int64_t most = 20'000;
+  const int64_t nodes = run.graph().size();
+  if (!has_blanks(run.data.values.slice(0, 0, nodes))) return;
+  const Split split = run.split();
+  run.filled_cuts = {std::min(most, run.cuts.training), std::min(most, run.cuts.validation)};
+  run.filled = at::cat({split.learning.slice(0, most).values, split.test.slice(0, most).values}, 1);
+  const Tensor own = run.filled.slice(0, 0, nodes);
+  own.copy_(fill_blanks(run.flow.members(), own, seed, context));
+}
 
 }  // namespace
 
@@ -89,6 +104,7 @@ void train(Fit& result, const Prepared& problem, const FitOptions& options, cons
     if (part == 1) networks.train_predictor(result, own);
     if (part > 1) run.siblings[part - 2] = networks.sibling(rows, part - 1, own);
   });
+  fill_rows(run, Seed(options.seed).child("fills"), context);
   context.freed_memory();
 }
 

@@ -2,9 +2,11 @@
 
 #include <format>
 
+#include "icc/model/blanks.hpp"
+
 namespace icc {
 
-Veil::Veil(const Tensor& column) : sorted_(to_vector(column)) { std::ranges::sort(sorted_); }
+Veil::Veil(const Tensor& column) : sorted_(to_vector(seen(column))) { std::ranges::sort(sorted_); }
 
 int64_t Veil::rows_holding(double value) const {
   return std::ssize(std::ranges::equal_range(sorted_, value));

@@ -1,81 +1,51 @@
 #include <arrow/buffer.h>
 #include <arrow/csv/reader.h>
-#include <arrow/io/compressed.h>
-#include <arrow/io/file.h>
 #include <arrow/io/transform.h>
 #include <arrow/memory_pool.h>
 #include <arrow/table.h>
-#include <arrow/util/compression.h>
 
 #include "io/record.hpp"
 #include "io/unicode.hpp"
 #include "table/formats.hpp"
+#include "table/header.hpp"
 #include "table/record_checker.hpp"
 
 namespace icc {
 namespace {
 
 using Stream = std::shared_ptr<arrow::io::InputStream>;
-constexpr int32_t block_bytes = 1 << 22;
 
-void for_each_block(const Stream& stream, const Path& path,
-                    const std::function<void(std::string_view)>& visit) {
-  for (auto block = checked(stream->Read(block_bytes), path); block->size() > 0;
-       block = checked(stream->Read(block_bytes), path)) {
-    visit(std::string_view(*block));
-  }
+Stream transformed(const Stream& stream, auto transform) {
+  return std::make_shared<arrow::io::TransformInputStream>(
+      stream, [transform](const std::shared_ptr<arrow::Buffer>& block) mutable {
+        return arrow::Result(arrow::Buffer::FromString(transform(std::string_view(*block))));
+      });
 }
 
-/// The file as UTF-8, from byte `offset` of that text.
-Stream open(const TableFile& file, size_t offset) {
-  Stream stream = checked(arrow::io::ReadableFile::Open(file.path), file.path);
-  if (extension_of(file.path) == ".gz") {
-    static const auto gzip = checked(arrow::util::Codec::Create(arrow::Compression::GZIP), file.path);
-    stream = checked(arrow::io::CompressedInputStream::Make(gzip.get(), stream), file.path);
-  }
-  if (!file.encoding.empty()) {
-    auto convert = [to_utf8 =
-                        Utf8Converter(file.encoding)](const std::shared_ptr<arrow::Buffer>& block) mutable {
-      return arrow::Result(arrow::Buffer::FromString(to_utf8(std::string_view(*block))));
-    };
-    stream = std::make_shared<arrow::io::TransformInputStream>(stream, convert);
-  }
-  check(stream->Advance(static_cast<int64_t>(offset)), file.path);
-  return stream;
+/// The file as UTF-8.
+Stream open_text(const TableFile& file) {
+  const Stream stream = open_unpacked(file);
+  return file.encoding.empty() ? stream : transformed(stream, Utf8Converter(file.encoding));
 }
 
-struct Header {
-  Names names;
-  char separator = ',';
-  size_t end = 0;
-  size_t matches = 0;
-};
-
-Header find_header(std::string_view text, const Names& names) {
-  constexpr int most_lines_above = 100;
-  Header best;
-  size_t start = text.size() - without_byte_order_mark(text).size();
-  for (int line = 0; line < most_lines_above && start < text.size(); ++line) {
-    for (const char separator : field_separators) {
-      Record record = first_record(text.substr(start), separator);
-      std::ranges::transform(record.fields, record.fields.begin(), composed);
-      const size_t matches = matching_columns(record.fields, names).size();
-      // With no match at all, the widest line makes the most useful error.
-      if (matches > best.matches || (best.matches == 0 && record.fields.size() > best.names.size())) {
-        best = {record.fields, separator, start + record.bytes, matches};
-      }
-    }
-    if (best.matches >= names.size() && best.names.size() > 1) break;
-    start = std::min(text.find_first_of("\r\n", start), text.size());
-    start += text.substr(start, 2) == "\r\n" ? 2 : 1;
-  }
-  return best;
+Stream open_body(const TableFile& file, const Header& header) {
+  const Stream stream = open_text(file);
+  check(stream->Advance(static_cast<int64_t>(header.end)), file.path);
+  return header.separator == ' ' ? transformed(stream, SpaceNormaliser()) : stream;
 }
 
-void read_columns(TextTable& table, const Stream& body, const std::vector<int>& wanted) {
+/// Arrow needs a block to hold a whole record, and reserves a block's room for each column.
+int32_t block_size_for(size_t columns, size_t longest_record, const std::string& source) {
+  constexpr size_t room = 1U << 26U;
+  if (longest_record > (1U << 30U)) throw InputError(source + " has a row of over a gigabyte");
+  return static_cast<int32_t>(std::max(std::min<size_t>(room / columns, block_bytes), longest_record + 2));
+}
+
+void read_columns(TextTable& table, const Stream& body, const std::vector<int>& wanted,
+                  size_t longest_record) {
   auto reading = arrow::csv::ReadOptions::Defaults();
   reading.use_threads = false;
-  reading.block_size = block_bytes;
+  reading.block_size = block_size_for(wanted.size(), longest_record, table.source);
   for (size_t column = 0; column < table.header.size(); ++column)
     reading.column_names.push_back(std::to_string(column));
   auto parsing = arrow::csv::ParseOptions::Defaults();
@@ -101,23 +71,24 @@ void read_columns(TextTable& table, const Stream& body, const std::vector<int>& 
 }  // namespace
 
 TextTable read_delimited(const TableFile& file, const Names& names, Extent extent) {
-  const std::string head = checked(open(file, 0)->Read(block_bytes), file.path)->ToString();
+  const std::string head = checked(open_text(file)->Read(block_bytes), file.path)->ToString();
   const Header header = find_header(head, names);
-  TextTable table{file.path.string(), header.separator, header.names, {}, {}};
+  TextTable table{file.path.string(), header.separator, header.names};
   if (trim(without_byte_order_mark(head)).empty()) throw InputError(table.source + " is empty");
   if (header.matches < names.size() && !is_utf8(head.substr(0, header.end))) {
-    throw InputError(table.source + " is not UTF-8 text",
-                     "name its encoding, as in --encoding windows-1252 or --encoding utf-16");
+    throw InputError(table.source + " is neither UTF-8 text nor in a binary format that icc knows",
+                     "if it is text, name its encoding, as in --encoding windows-1252");
   }
   table.columns.resize(header.names.size());
   if (extent == Extent::header || header.matches == 0) return table;
 
   RecordChecker checker(table.source, header.names, header.separator,
                         1 + count_lines(head.substr(0, header.end)));
-  for_each_block(open(file, header.end), file.path, [&](std::string_view block) { checker.feed(block); });
+  for_each_block(open_body(file, header), file.path, [&](std::string_view block) { checker.feed(block); });
   table.lines = checker.finish();
   if (table.lines.empty()) throw InputError(table.source + " has a header but no rows");
-  read_columns(table, open(file, header.end), matching_columns(header.names, names));
+  read_columns(table, open_body(file, header), matching_columns(header.names, names),
+               checker.longest_record());
   return table;
 }
 

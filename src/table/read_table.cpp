@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 #include <set>
+#include <utility>
 
 #include "core/limits.hpp"
 #include "io/unicode.hpp"
@@ -46,40 +47,52 @@ char decimal_mark(const TextColumn& column, const DecimalEvidence& own, const De
                    "say which with --decimal point or --decimal comma");
 }
 
-void drop_incomplete_rows(Table& table, const std::string& source) {
-  const auto is_missing = [](double value) { return std::isnan(value); };
-  std::vector<bool> complete(table.columns.front().values.size(), true);
-  std::vector<warning::RowsLeftOut::Blanks> counts;
-  for (const auto& [variable, values] : table.columns) {
-    for (size_t row = 0; row < values.size(); ++row)
-      complete[row] = complete[row] && !is_missing(values[row]);
-    if (const auto missing = std::ranges::count_if(values, is_missing))
-      counts.push_back({variable.name, missing});
+Names missing_codes(const TableRequest& request, const std::string& name) {
+  const auto declared = std::ranges::find(request.declared, name, &Variable::name);
+  Names codes = declared == request.declared.end() ? Names{} : declared->missing_codes;
+  for (const auto& [column, own] : request.missing_values) {
+    if (column == "*" || position_in_any_case(request.columns, column) == position_of(request.columns, name))
+      codes.insert(codes.end(), own.begin(), own.end());
   }
-  for (int64_t row = 0; row < std::ssize(complete); ++row) {
-    if (complete[row]) table.rows.push_back(row + 1);
-  }
-  if (counts.empty()) return;
-  table.warnings.emplace_back(warning::RowsLeftOut{
-      Path(source).filename(), std::ssize(complete) - std::ssize(table.rows), std::ssize(complete), counts});
-  for (auto& [variable, values] : table.columns) {
-    for (size_t kept = 0; kept < table.rows.size(); ++kept) values[kept] = values[table.rows[kept] - 1];
-    values.resize(table.rows.size());
-  }
+  return codes;
 }
 
-/// A level found only on rows that were left out is not a level.
+/// The user's, or else the one that is `stored` with the table.
+std::optional<Variable> declared_type(const TableRequest& request, const std::string& name,
+                                      std::optional<Variable> stored = {}) {
+  const auto declared = std::ranges::find(request.declared, name, &Variable::name);
+  if (declared != request.declared.end() &&
+      !(stored && stored->kind == declared->kind && declared->levels.empty()))
+    return *declared;
+  if (!stored && position_of(request.as_written, name)) stored = Variable{name, Kind::unordered};
+  if (stored) stored->name = name;
+  return stored;
+}
+
+Column typed(TextColumn text, const std::optional<Variable>& declared, const TableRequest& request) {
+  const Names codes = missing_codes(request, text.name);
+  text.blank_out(codes);
+  Column column = type_column(text, declared);
+  column.variable.missing_codes = codes;
+  return column;
+}
+
+/// A table in memory may list levels that no row holds.
 void drop_unused_levels(Column& column) {
-  Variable kept{column.variable.name, column.variable.kind};
-  std::vector<double> codes(column.variable.levels.size(), NAN);
-  for (const double level : std::set(column.values.begin(), column.values.end())) {
-    const auto index = static_cast<size_t>(level);
-    codes[index] = static_cast<double>(kept.levels.size());
-    kept.levels.push_back(column.variable.levels[index]);
-    kept.written_levels.push_back(column.variable.written_levels[index]);
+  std::set<size_t> used;
+  for (const double level : column.values) {
+    if (!std::isnan(level)) used.insert(static_cast<size_t>(level));
   }
-  for (double& value : column.values) value = codes[static_cast<size_t>(value)];
-  column.variable = kept;
+  Variable& variable = column.variable;
+  const Names levels = std::exchange(variable.levels, {});
+  const Names written = std::exchange(variable.written_levels, {});
+  std::vector<double> codes(levels.size());
+  for (const size_t level : used) {
+    codes[level] = static_cast<double>(variable.levels.size());
+    variable.levels.push_back(levels[level]);
+    variable.written_levels.push_back(written[level]);
+  }
+  for (double& value : column.values) value = std::isnan(value) ? value : codes[static_cast<size_t>(value)];
 }
 
 void warn_of_twins(const Variable& variable, Warnings& warnings) {
@@ -93,14 +106,11 @@ void warn_of_twins(const Variable& variable, Warnings& warnings) {
   }
 }
 
-Table tidied(Table table, const TableRequest& request, const std::string& source) {
-  drop_incomplete_rows(table, source);
-  for (auto& column : table.columns) {
-    const auto declared = std::ranges::find(request.declared, column.variable.name, &Variable::name);
-    if (!column.variable.is_category() || (declared != request.declared.end() && !declared->levels.empty()))
-      continue;
-    drop_unused_levels(column);
-    warn_of_twins(column.variable, table.warnings);
+Table with_warnings(std::vector<Column> columns, const TableRequest& request) {
+  Table table{std::move(columns)};
+  for (const auto& [variable, values] : table.columns) {
+    if (declared_type(request, variable.name).value_or(Variable{}).levels.empty())
+      warn_of_twins(variable, table.warnings);
   }
   return table;
 }
@@ -125,15 +135,14 @@ void require_valid_cells(const Column& column, const std::string& source) {
 Column retyped(const Column& column, const Variable& declared, const TableRequest& request,
                const std::string& source) {
   Names words;
-  for (const double value : column.values)
-    words.push_back(std::isnan(value) ? "" : column.variable.spell(value));
+  for (const double value : column.values) words.push_back(column.variable.spell(value));
   const Cells cells(words.begin(), words.end());
-  return type_column({.name = declared.name,
-                      .cells = cells,
-                      .written = cells,
-                      .is_target = declared.name == request.target,
-                      .where = [&](size_t row) { return std::format("{}: row {}", source, row + 1); }},
-                     declared);
+  return typed({.name = declared.name,
+                .cells = cells,
+                .written = cells,
+                .is_target = declared.name == request.target,
+                .where = [&](size_t row) { return std::format("{}: row {}", source, row + 1); }},
+               declared, request);
 }
 
 }  // namespace
@@ -162,37 +171,40 @@ Table read_table(const TableFile& file, const TableRequest& request, const Conte
     whole_file.comma_only += own.comma_only;
   }
 
-  Table table;
+  std::vector<Column> columns;
   for (size_t i = 0; i < positions.size(); ++i) {
     TextColumn column{.name = request.columns[i],
                       .cells = text.cells(positions[i]),
                       .written = text.written_cells(positions[i]),
                       .is_target = request.columns[i] == request.target,
                       .where = [&](size_t row) { return text.where(lines[row]); }};
-    const auto declared = std::ranges::find(request.declared, column.name, &Variable::name);
-    const auto type = declared == request.declared.end() ? std::nullopt : std::optional(*declared);
+    const auto type = declared_type(request, column.name, text.categories[positions[i]]);
     if (!type || !type->is_category()) {
       column.decimal =
           file.decimal != 0 ? file.decimal : decimal_mark(column, evidence[i], whole_file, text.separator);
     }
-    table.columns.push_back(type_column(column, type));
+    columns.push_back(typed(std::move(column), type, request));
 
     if (std::ranges::count(positions, positions[i]) == 1) text.columns[positions[i]].reset();
     context.freed_memory();
     context.throw_if_stopped();
   }
-  return tidied(std::move(table), request, text.source);
+  return with_warnings(std::move(columns), request);
 }
 
 Table adopt_table(std::vector<Column> columns, const TableRequest& request, const std::string& source) {
   for (auto& column : columns) {
     require_valid_cells(column, source);
-    const auto declared = std::ranges::find(request.declared, column.variable.name, &Variable::name);
-    if (declared != request.declared.end() && *declared != column.variable)
-      column = retyped(column, *declared, request, source);
     if (column.variable.written_levels.empty()) column.variable.written_levels = column.variable.levels;
+    const std::string name = column.variable.name;
+    const auto declared = declared_type(
+        request, name, column.variable.kind == Kind::ordered ? std::optional(column.variable) : std::nullopt);
+    if ((declared && *declared != column.variable) || !missing_codes(request, name).empty())
+      column = retyped(column, declared.value_or(Variable{name, column.variable.kind}), request, source);
+    if (column.variable.is_category() && declared.value_or(Variable{}).levels.empty())
+      drop_unused_levels(column);
   }
-  return tidied({std::move(columns), {}, {}}, request, source);
+  return with_warnings(std::move(columns), request);
 }
 
 }  // namespace icc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,19 +12,23 @@
 namespace icc {
 
 struct TableRequest {
-  Names columns;         ///< All others are ignored, whatever they hold.
+  Names columns{};       ///< All others are ignored, whatever they hold.
   std::string target{};  ///< One of `columns`, in which a missing marker is never a level.
   Variables declared{};  ///< Types that are not to be inferred.
+  Names as_written{};    ///< Columns that are levels whatever they look like, unless their type is declared.
+  std::map<std::string, Names>
+      missing_values{};  ///< More markers of a blank, by column. The name * is every column.
 };
 
 struct Table {
   std::vector<Column> columns;  ///< In the order asked for.
-  std::vector<int64_t> rows;    ///< Each kept row's number among the file's rows, from 1.
-  Warnings warnings;
+  Warnings warnings{};
+
+  [[nodiscard]] int64_t rows() const { return std::ssize(columns.front().values); }
 };
 
-/// Reads and types the columns, and leaves out the rows with a missing number or target, with a warning.
-/// Anything else that is wrong throws an InputError that names the column, the line and the value.
+/// Reads and types the columns. Anything that is wrong throws an InputError that names the column, the line
+/// and the value.
 Table read_table(const TableFile& file, const TableRequest& request, const Context& context = {});
 
 /// The same for columns that are typed already, one for each that the request names. NaN is missing.

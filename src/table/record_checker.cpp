@@ -16,6 +16,7 @@ RecordChecker::RecordChecker(std::string source, Names header, char separator, i
 void RecordChecker::feed(std::string_view block) {
   constexpr size_t excerpt_length = 60;
   for (const char letter : block) {
+    ++bytes_;
     if (std::exchange(previous_, letter) == '\r' && letter == '\n') continue;
     const bool ends_line = letter == '\n' || letter == '\r';
     if (ends_line) ++line_;
@@ -60,6 +61,7 @@ void RecordChecker::end_record() {
   }
   if (fields == header_.size() && !excerpt_.empty()) lines_.push_back(blank_ ? 0 : record_line_);
   limit_rows(std::ssize(lines_), source_);
+  longest_ = std::max(longest_, std::exchange(bytes_, 0));
   state_ = State::field_start;
   record_line_ = line_;
   field_ = 0;

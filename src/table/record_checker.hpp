@@ -18,6 +18,7 @@ class RecordChecker {
   void feed(std::string_view block);
   /// One entry for each record that has the header's width: its line, or 0 if it is blank.
   std::vector<uint32_t> finish();
+  [[nodiscard]] size_t longest_record() const { return longest_; }
 
  private:
   enum class State : uint8_t { field_start, plain, quoted, just_closed, past_closed };
@@ -35,6 +36,8 @@ class RecordChecker {
   int64_t record_line_;
   int64_t quote_line_ = 0;
   size_t field_ = 0;
+  size_t bytes_ = 0;
+  size_t longest_ = 0;
   bool blank_ = true;
   std::string excerpt_;  // The start of the record, for messages.
   std::vector<uint32_t> lines_;

@@ -2,6 +2,7 @@
 
 #include <arrow/array/array_binary.h>
 #include <arrow/chunked_array.h>
+#include <arrow/io/interfaces.h>
 
 #include <algorithm>
 #include <set>
@@ -13,14 +14,12 @@ namespace icc {
 namespace {
 
 TextTable read(const TableFile& file, const Names& names, Extent extent) {
-  require_file(file.path);
-  const std::string extension = extension_of(file.path);
-  if (extension == ".parquet" || extension == ".pq") return read_parquet(file, names, extent);
-  if (position_of({".xlsx", ".xls", ".ods", ".zip", ".feather", ".pkl", ".dta", ".sav", ".rds"}, extension)) {
-    throw InputError(std::format("{}: icc does not read {} files", file.path.string(), extension),
-                     "save the table as CSV or Parquet");
-  }
-  return read_delimited(file, names, extent);
+  std::error_code ignored;
+  if (!file.bytes && is_directory(file.path, ignored)) return read_folder(file.path, names, extent);
+  const Format format =
+      format_of(std::string_view(*checked(open_unpacked(file)->Read(512), file.path)), file);
+  return format == Format::text ? read_delimited(file, names, extent)
+                                : read_columnar(file, format, names, extent);
 }
 
 }  // namespace

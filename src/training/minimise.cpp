@@ -103,6 +103,7 @@ Convergence minimise(const Tensors& parameters, const Objective& objective, cons
 
   const at::NoGradGuard no_grad;
   int64_t step = 0;
+  if (schedule.judges_start) stopping.record(parameters, objective.validation(), step);
   while (step < schedule.max_steps && !stopping.finished()) {
     for (int64_t taken = 1; taken <= schedule.steps_per_check && step < schedule.max_steps; ++taken, ++step) {
       {

@@ -104,7 +104,7 @@ TEST(Train, SavesARunThatOpensWhenAccentsAreDecomposed) {
 
 TEST(Train, WarnsOfOutliersAndARareClassAndSavesWhatItDidAboutThem) {
   const Tensor n = normals({2, 1000}, 1);
-  n[0].slice(0, 0, 1000, 100).fill_(-9999);
+  n[0].slice(0, 0, 1000, 100).fill_(-5000);
   const Dataset data{{{"a"}, {"b", Kind::unordered, {"", "p"}}, {"y"}},
                      at::stack({n[0], (n[1] > 0).to(at::kDouble), (n[0] > 2).to(at::kDouble)})};
   const std::string run =
@@ -112,7 +112,7 @@ TEST(Train, WarnsOfOutliersAndARareClassAndSavesWhatItDidAboutThem) {
              "--target", "y", "--hidden", "16"});
   EXPECT_THAT(icc({"effects", "--model", run, "--feature", "b", "--from", "(blank)", "--to", "p"}),
               testing::FieldsAre(0, HasSubstr("(blank) → p"),
-                                 AllOf(HasSubstr("but for 10 of its values, such as -9999"),
+                                 AllOf(HasSubstr("but for 10 of its values, such as -5000"),
                                        HasSubstr("outside the commonest class"))));
   EXPECT_GT(icc_json({"check", "--model", run})["predictor"]["auc"], 0.95);
 }

@@ -11,7 +11,7 @@
 #include "icc/flow/learn_flow.hpp"
 #include "icc/predictor/score.hpp"
 #include "icc/predictor/trials.hpp"
-#include "models/cases.hpp"
+#include "models/blank_cases.hpp"
 #include "support/matchers.hpp"
 #include "tensor/random.hpp"
 
@@ -105,6 +105,17 @@ TEST_F(OnGpu, LearnsRoughMechanismsAndSmallGroups) {
                   .effects[0]
                   .total.value,
               -2, 0.5);
+}
+
+TEST_F(OnGpu, LearnsFromRowsWithBlanks) {
+  const BlankCase& known = blank_cases().at("tight");
+  const Dataset table = known.draw(3000, 1).to(gpu);
+  const Ensemble flows =
+      learn_flow(known.complete.model.front()->graph(), table, {.members = 2, .max_steps = 400}).members();
+  EXPECT_NEAR(estimate_icc(known.complete.predictor, flows, {.budget = 200'000}, {.device = gpu})["a"].value,
+              known.complete.shapley.at("a"), 0.04);
+  const Dataset row{table.variables, column({NAN, 1, NAN, NAN}).to(gpu)};
+  EXPECT_NEAR(explain_rows(known.complete.predictor, flows, row, {}).predictions.item<double>(), 1, 0.1);
 }
 
 TEST_F(OnGpu, WhatEitherDeviceTrainsGivesTheSameResultsOnBoth) {

@@ -16,6 +16,10 @@ std::vector<double> draw_times(OrderSampler& sampler, int64_t nodes, std::mt1993
   return times;
 }
 
+TEST(Dag, NumbersNamesBeyondAsciiByTheirBytesAsSavedRunsExpect) {
+  EXPECT_EQ(Dag({"à", "É", "b", "C"}, {}).names(), (Names{"b", "C", "É", "à"}));
+}
+
 TEST(Dag, NumbersCausesFirstHoweverItIsWritten) {
   const Dag graph({"lone"}, {{"z", "a"}, {"m", "z"}, {"m", "z"}});
   EXPECT_THAT(graph.names(), ElementsAre("lone", "m", "z", "a"));

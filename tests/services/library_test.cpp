@@ -34,7 +34,7 @@ TEST_F(Library, GivesFromMemoryWhatTheProgramGivesFromFiles) {
   const std::string folder = train({"--data", file, "--graph", scratch_file("g.dot", "{a c} -> b"),
                                     "--target", "y", "--hidden", "8", "--flows", "2"});
   const icc::Run run = fit(problem, small).run;
-  EXPECT_EQ(std::get<warning::RowsLeftOut>(run.warnings.at(0)).left_out, 1);
+  EXPECT_EQ(run.data.values.isnan().sum().item<int64_t>(), 1);
   const auto expect_same = [&](const Result& result, Names command, const std::string& key) {
     command.insert(command.end(), {"--model", folder});
     EXPECT_EQ(Json::parse(render_json(result))[key], icc_json(command).at(key)) << command[0];

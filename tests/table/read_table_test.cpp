@@ -1,36 +1,13 @@
 #include "table/read_table.hpp"
 
-#include <arrow/io/compressed.h>
-#include <arrow/io/file.h>
-#include <arrow/util/compression.h>
-
 #include "io/unicode.hpp"
 #include "support/files.hpp"
 #include "support/matchers.hpp"
 #include "table/numbers.hpp"
+#include "table/tables.hpp"
 
 namespace icc::test {
 namespace {
-
-Table read(const std::string& text, const TableRequest& request = {{"x", "y"}}) {
-  return read_table({scratch_file("t.csv", text)}, request);
-}
-
-/// Every cell as icc would write it, so that two tables can be compared.
-std::vector<Names> spelt(const Table& table) {
-  std::vector<Names> columns;
-  for (const auto& [variable, values] : table.columns) {
-    Names& cells = columns.emplace_back(Names{variable.name, name_of(variable.kind)});
-    for (const double value : values) cells.push_back(variable.spell(value));
-  }
-  return columns;
-}
-
-std::string repeated(int count, const std::function<std::string(int)>& line) {
-  std::string text = "x,y\n";
-  for (int i = 0; i < count; ++i) text += line(i) + "\n";
-  return text;
-}
 
 std::string with_one_odd_row(const std::string& row) {
   return repeated(20, [&](int i) { return i == 5 ? row : std::format("{}.5,b", i); });
@@ -50,23 +27,6 @@ TEST(ReadTable, GivesTheSameForFilesAsPeopleSaveThem) {
   }
 }
 
-TEST(ReadTable, ReadsGzipParquetAndOtherEncodings) {
-  const TableRequest request{{"home-region", "age", "income", "default"}};
-  const auto expected = spelt(read_table({fixture("loans.csv")}, request));
-  EXPECT_EQ(spelt(read_table({fixture("loans.parquet")}, request)), expected);
-
-  const auto codec = *arrow::util::Codec::Create(arrow::Compression::GZIP);
-  const auto file = *arrow::io::CompressedOutputStream::Make(
-      codec.get(), *arrow::io::FileOutputStream::Open(scratch("t.csv.gz")));
-  ASSERT_TRUE(file->Write(contents(fixture("loans.csv"))).ok() && file->Close().ok());
-  EXPECT_EQ(spelt(read_table({scratch("t.csv.gz")}, request)), expected);
-
-  const std::string latin = scratch_file("latin.csv", "x,y\n1,caf\xe9\n");
-  EXPECT_THAT(read_table({latin, "windows-1252"}, {{"y"}}).columns[0].variable.levels, ElementsAre("café"));
-  EXPECT_THAT(refusal([&] { read_table({latin}, {{"y"}}); }), HasSubstr("--encoding"));
-  EXPECT_THAT(refusal([&] { read_table({latin, "ascii"}, {{"y"}}); }), HasSubstr("byte 10 is not ascii"));
-}
-
 TEST(Utf8Converter, JoinsACharacterThatABlockCutsInTwo) {
   const std::string utf16("a\0\xe9\0\x3d\xd8\x00\xde", 8);
   for (size_t cut = 1; cut < utf16.size(); ++cut) {
@@ -78,14 +38,6 @@ TEST(Utf8Converter, JoinsACharacterThatABlockCutsInTwo) {
   Utf8Converter unfinished("utf-16le");
   unfinished(utf16.substr(0, 7));
   EXPECT_THAT(refusal([&] { unfinished(""); }), HasSubstr("byte 5"));
-}
-
-TEST(ReadTable, LeavesOutRowsWithAMissingNumberOrTargetAndCountsThem) {
-  const Table table = read("x,y,t\n1,NA,a\n?,b,a\n2,,b\nnull,b,b\n3,b,\n", {{"x", "y", "t"}, "t"});
-  EXPECT_THAT(table.rows, ElementsAre(1, 3));
-  EXPECT_THAT(table.columns[1].variable.levels, ElementsAre("", "NA"));
-  EXPECT_THAT(describe(table.warnings),
-              ElementsAre(AllOf(HasSubstr("3 of the 5 rows"), HasSubstr("2 in 'x', 1 in 't'"))));
 }
 
 TEST(ReadTable, KeepsTextAsWrittenAndHonoursDeclaredTypes) {
@@ -111,8 +63,7 @@ TEST(ReadTable, NamesTheColumnLineAndValueOfWhatItRefuses) {
        "'100' in column 'x' looks like an ID"},
       {repeated(40, [](int i) { return std::format("1,id{}x", i); }),
        "'id0x' in column 'y' looks like an ID"},
-      {repeated(90, [](int i) { return std::format("${}.50,b", i % 30); }),
-       "'$0.50' in column 'x' is not a plain number"},
+
       {repeated(3000, [](int i) { return std::format("1,k{}x", i / 2); }), "limit of 1,000 levels"},
       {"x\ty\n1,234\tb\n2,500\tb\n", "t.csv:2: '1,234' in column 'x' could have decimals or thousands"},
       {"x,y,x\n1,b,2\n", "columns 1 and 3 are both called 'x'"},

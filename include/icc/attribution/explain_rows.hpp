@@ -19,7 +19,8 @@ struct RowExplanations {
   Names players;
   int64_t walks = 0;     ///< As asked for, rounded to a power of two for each scramble.
   Tensor mean;           ///< [outputs]: E[Y].
-  Tensor predictions;    ///< [outputs, rows]
+  Tensor predictions;    ///< [outputs, rows]; with a blank that the predictor is not given, a mean over its
+                         ///< values.
   Tensor contributions;  ///< [outputs, players, rows]; they sum to the prediction minus the mean.
   Tensor errors;         ///< Their Monte Carlo standard errors.
   Tensor impossible;     ///< [players, rows]: no model would give this value from these parents.

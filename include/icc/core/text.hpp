@@ -4,14 +4,18 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace icc {
 
 using Names = std::vector<std::string>;
+/// A number, or a level or a date as it is spelt.
+using Value = std::variant<double, std::string>;
 
 /// Drops white space, no-break spaces included, from both ends.
 std::string_view trim(std::string_view text);
+/// In every alphabet. Bytes that are not UTF-8 stay as they are.
 std::string lowercase(std::string_view text);
 std::string uppercase(std::string_view text);
 std::string join(const Names& parts, std::string_view separator = ", ");
@@ -29,6 +33,9 @@ std::string fixed(double value, int decimals = 3);
 std::string significant(double value);
 /// In the fewest digits that read back as `value`.
 std::string exactly(double value);
+
+/// A number to six digits, or the text.
+std::string briefly(const Value& value);
 
 std::optional<int64_t> position_of(const Names& names, std::string_view name);
 /// As `position_of`, but settles for the only name that differs in letter case alone.

@@ -11,16 +11,19 @@
 /// Doubts that do not stop the work. Each is a code with data, and is saved with the results.
 namespace icc::warning {
 
-struct RowsLeftOut {
-  static constexpr std::string_view code = "rows-left-out";
-  struct Blanks {
-    std::string variable;
-    int64_t cells = 0;
-  };
-  std::string table;
-  int64_t left_out = 0;
-  int64_t rows = 0;
-  std::vector<Blanks> columns;
+/// A value that probably stands for a blank.
+struct LikelyCode {
+  static constexpr std::string_view code = "likely-missing-code";
+  std::string variable;
+  double value = 0;
+  int64_t count = 0;
+};
+
+/// A target whose few whole numbers may be codes for classes.
+struct TargetAsNumber {
+  static constexpr std::string_view code = "target-as-number";
+  std::string target;
+  int64_t values = 0;
 };
 
 struct LookalikeLevels {
@@ -34,8 +37,8 @@ struct Outliers {
   std::string variable;
   int64_t count = 0;
   std::string example;
-  double low = 0;  ///< The range of the rest.
-  double high = 0;
+  Value low;  ///< The range of the rest.
+  Value high;
 };
 
 struct RareClass {
@@ -108,13 +111,19 @@ struct ConstantFlows {
 struct OutsideRange {
   static constexpr std::string_view code = "outside-range";
   std::string variable;
-  double value = 0;
-  double low = 0;
-  double high = 0;
+  Value value;
+  Value low;
+  Value high;
 };
 
 struct ImpossibleRows {
   static constexpr std::string_view code = "impossible-rows";
+  int64_t rows = 0;
+};
+
+/// Rows to explain, with blanks that the model is not given.
+struct FilledRows {
+  static constexpr std::string_view code = "filled-rows";
   int64_t rows = 0;
 };
 
@@ -139,11 +148,11 @@ struct Worded {
 namespace icc {
 
 using Warning =
-    std::variant<warning::RowsLeftOut, warning::LookalikeLevels, warning::Outliers, warning::RareClass,
-                 warning::UselessPredictor, warning::PoorFlow, warning::WrongGraph, warning::Unlearnt,
-                 warning::PredictionMisfit, warning::BudgetSpent, warning::ConstantFlows,
-                 warning::OutsideRange, warning::ImpossibleRows, warning::UndefinedUnderNoise,
-                 warning::MethodLeftOut, warning::Worded>;
+    std::variant<warning::LikelyCode, warning::TargetAsNumber, warning::LookalikeLevels, warning::Outliers,
+                 warning::RareClass, warning::UselessPredictor, warning::PoorFlow, warning::WrongGraph,
+                 warning::Unlearnt, warning::PredictionMisfit, warning::BudgetSpent, warning::ConstantFlows,
+                 warning::OutsideRange, warning::ImpossibleRows, warning::FilledRows,
+                 warning::UndefinedUnderNoise, warning::MethodLeftOut, warning::Worded>;
 using Warnings = std::vector<Warning>;
 
 /// The table's owner may be shown a cell of it, and nobody else.

@@ -39,7 +39,8 @@ EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& mod
                                  const Context& context = {});
 
 /// From the lower quartile to the upper, or from the commonest level to each other one. Where the quartiles
-/// are equal, from that value to the median of the rest. None for a constant.
-std::vector<Contrast> usual_contrasts(const Variable& variable, const Tensor& column);
+/// are equal, from that value to the median of the rest. None for a constant. An indicator goes from seen to
+/// blank.
+std::vector<Contrast> usual_contrasts(const Variable& variable, const Tensor& with_blanks);
 
 }  // namespace icc

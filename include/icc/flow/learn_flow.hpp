@@ -33,7 +33,8 @@ struct FlowOptions {
 };
 
 /// Fits each member of the flow to its own bootstrap resample of `data`, whose rows are in a random order.
-/// It trains on the device that holds `data`.
+/// It trains on the device that holds `data`. Blanks are taken to be missing at random, given the rest of
+/// their row.
 CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed = {},
                       const Context& context = {});
 

@@ -26,6 +26,7 @@ class Dag {
   Dag(const Names& nodes, const std::vector<Edge>& edges);
 
   [[nodiscard]] int64_t size() const { return std::ssize(names_); }
+  [[nodiscard]] Nodes nodes() const;
   [[nodiscard]] const Names& names() const { return names_; }
   [[nodiscard]] const std::string& name(int64_t node) const { return names_[node]; }
   [[nodiscard]] const Nodes& parents(int64_t node) const { return parents_[node]; }

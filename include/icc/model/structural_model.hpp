@@ -48,9 +48,13 @@ class StructuralModel {
   }
 
   /// The inverse of f_j. Where many noises give `value`, `uniforms` [noise width, rows] choose among them.
-  /// Only the explanation of single rows needs this.
+  /// Only single rows and blanks need this.
   [[nodiscard]] virtual Abduction value_to_noise(int64_t node, const Tensor& parents, const Tensor& value,
                                                  const Tensor& uniforms) const;
+
+  /// [versions, rows]: log P(value | parents) for each version of `parents` [parents, versions, rows], up to
+  /// a term in the value alone. Only blanks need this.
+  [[nodiscard]] virtual Tensor log_likelihood(int64_t node, const Tensor& parents, const Tensor& value) const;
 };
 
 /// Models of one graph that differ by the luck of the data they were learnt from.

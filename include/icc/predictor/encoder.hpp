@@ -13,7 +13,7 @@ inline Spellings<Scaling> spellings(Scaling) {
 }
 
 /// Turns values into a network's features: a scaled number each, or an indicator a level where the levels
-/// have no order.
+/// have no order. Where missing(x) is among the variables and is 1, the feature of x is 0.
 class Encoder {
  public:
   /// `bounds` [2, variables, 1], if defined, are the least and the most that each variable counts as.
@@ -29,6 +29,8 @@ class Encoder {
 
   /// From [variables, rows] to floats [features, rows].
   [[nodiscard]] Tensor encode(const Tensor& values) const;
+  /// Of the first `count` variables alone.
+  [[nodiscard]] Encoder first(int64_t count) const;
   /// The inverse, differentiably, if there are no indicators or bounds.
   [[nodiscard]] Tensor decode(const Tensor& features) const { return (features * affine_[1]) + affine_[0]; }
   /// Adds up [..., features, rows] into [..., variables, rows], so that a category counts as one input.
@@ -41,6 +43,8 @@ class Encoder {
   Tensor owners_;
   Tensor first_features_;  // [variables, 1]
   Tensor is_indicator_;    // [variables, 1]
+  Tensor hidden_;          // The variables that have a missing(x)...
+  Tensor hiders_;          // ...and those.
 };
 
 }  // namespace icc

@@ -24,7 +24,7 @@ struct Outcome {
   int64_t positive = 0;  ///< With two classes, the one to explain.
 
   /// A regression, unless the target is a category or has two values. It takes logits for a classifier.
-  static Outcome of_target(const Variable& target, const Tensor& values);
+  static Outcome of_target(const Variable& target, const Tensor& with_blanks);
   /// Picks yes, true or 1, or else the rarer class by `frequencies`.
   void choose_positive(const Tensor& frequencies);
 

@@ -21,11 +21,16 @@ struct Metric {
 std::vector<Metric> score_predictor(const Predictor& model, const Outcome& outcome, const Dataset& training,
                                     const Dataset& test);
 
+/// The same from the model's `raw` outputs on them.
+std::vector<Metric> score_outputs(const Tensor& raw, const Outcome& outcome, const Dataset& training,
+                                  const Dataset& test);
+
 /// Whether those scores show any skill. With a rare class a useful model may only tie on accuracy, and one
 /// fitted with class weights loses on log loss too, but still ranks the rows well.
 bool is_useful(const std::vector<Metric>& metrics);
 
-/// Each row's squared error or log loss, from the model's raw outputs.
+/// Each row's squared error or log loss, from the model's raw outputs. It is a constant where the target is
+/// blank.
 Tensor row_losses(const Outcome& outcome, const Tensor& raw, const Variable& target, const Tensor& values);
 
 /// `model.predict` on the columns it reads, a bounded number of rows at a time.

@@ -28,7 +28,10 @@ struct Evaluation {
   Tensor score;  ///< [members]: accuracy, or RMSE in the target's units.
 };
 
-/// One prediction task: it trains and evaluates stacks of networks for it.
+/// One prediction task: it trains and evaluates stacks of networks for it, on the rows that have a target.
+///
+/// A network in training is told which inputs are blank. The finished one is told only through the missing(x)
+/// among its inputs, and is otherwise the function of true values that it gives where none is blank.
 class MlpTask {
  public:
   MlpTask(const Dataset& training, const Names& inputs, Outcome outcome, MlpOptions options,
@@ -42,7 +45,7 @@ class MlpTask {
   /// Trains in place, with the task's guidance if `guided`. `each_epoch` sees the network as it stands.
   Convergence train(const Network& network, const Dataset& validation, bool guided, Seed seed,
                     const std::function<void()>& each_epoch = {}, const Context& context = {}) const;
-  [[nodiscard]] Mlp finish(const Network& network) const { return {encoder_, network, output_affine_}; }
+  [[nodiscard]] Mlp finish(Network network) const;
 
   /// [inputs + 1, rows]: the inputs, then the target as the network learns it.
   [[nodiscard]] Tensor prepare(const Dataset& data) const;
@@ -58,7 +61,10 @@ class MlpTask {
   [[nodiscard]] Tensor losses(const Tensor& outputs, const Tensor& targets) const;
   [[nodiscard]] Tensor shared_features(const Network& network, const Tensor& prepared) const;
 
-  Dataset inputs_;  // The training rows.
+  [[nodiscard]] Tensor without_blanks(const Tensor& inputs) const;
+
+  int64_t finished_inputs_;
+  Dataset inputs_;  // The training rows, with any indicators that the finished network lacks at the end.
   Outcome outcome_;
   MlpOptions options_;
   std::optional<Guidance> guidance_;

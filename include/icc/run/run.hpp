@@ -16,6 +16,10 @@ namespace icc {
 struct Run {
   Dataset data;  ///< The graph's variables in its order, then the target if it is not one; rows shuffled.
   Cuts cuts;
+  /// If the graph's variables have blanks: the first rows of each part of `data`, with one draw for each
+  /// blank.
+  Tensor filled;
+  Cuts filled_cuts;
   CausalFlow flow;
   std::shared_ptr<const Predictor> model;
   /// If icc trained the model: others trained alike, one for each flow after the first. Shares pair each flow
@@ -33,12 +37,17 @@ struct Run {
 
   [[nodiscard]] const Dag& graph() const { return flow.graph; }
   [[nodiscard]] Split split() const { return {data, cuts}; }
+  /// For what needs rows with no blanks in the graph's variables.
+  [[nodiscard]] Dataset whole() const { return {data.variables, filled.defined() ? filled : data.values}; }
+  [[nodiscard]] Split whole_split() const { return {whole(), filled.defined() ? filled_cuts : cuts}; }
   [[nodiscard]] at::Device device() const { return data.values.device(); }
   [[nodiscard]] bool has_target() const {
     return position_of(names_of(data.variables), outcome.name).has_value();
   }
   /// The graph's variables, less the target unless it causes an input.
   [[nodiscard]] Names explained_variables() const;
+  /// The model's inputs that have blanks which it is not given. It is explained on their true values.
+  [[nodiscard]] Names true_valued_inputs() const;
 };
 
 /// Where a result was saved.

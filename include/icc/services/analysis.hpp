@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <variant>
 
 #include "icc/run/run.hpp"
 
@@ -25,8 +24,5 @@ struct About {
   uint64_t seed = 0;
   std::string saved_in{};  ///< Its folder within the run, once it has one.
 };
-
-/// A number, or a level.
-using Value = std::variant<double, std::string>;
 
 }  // namespace icc

@@ -24,6 +24,7 @@ struct Explanation {
   ByAggregate<IccResult> shares;
   Ratings faithfulness;
   int64_t networks = 1;  ///< The predictor and its siblings.
+  Names true_values{};   ///< The inputs whose blanks the predictor is not given.
 
   /// "icc-shapley" and "icc-topological".
   [[nodiscard]] std::vector<Ranking> rankings() const;

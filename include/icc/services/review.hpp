@@ -20,6 +20,7 @@ struct ColumnFit {
   std::string name;
   Names labels;  ///< Of the commonest values. None for a density.
   Densities densities;
+  bool holds_dates = false;
 };
 
 /// All that a report shows.

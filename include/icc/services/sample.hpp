@@ -15,7 +15,8 @@ struct Sample {
   Warnings warnings;
   Variables variables;
   int64_t blocks = 0;
-  std::function<Tensor(int64_t index)> block;  ///< [variables, rows], from any thread.
+  std::function<Tensor(int64_t index)>
+      block;  ///< [variables, rows], from any thread. NaN where missing(x) is 1.
 
   [[nodiscard]] Dataset all(const Context& context = {}) const;
 };

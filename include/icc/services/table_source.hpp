@@ -8,7 +8,7 @@
 
 namespace icc {
 
-/// A file, or a table in memory in which NaN is missing.
+/// A file, a folder of Parquet parts, "-" for standard input, or a table in memory in which NaN is missing.
 using TableSource = std::variant<Path, Dataset>;
 
 template <typename InMemory>
@@ -24,6 +24,8 @@ inline Spellings<DecimalMark> spellings(DecimalMark) {
 struct TableFormat {
   std::string encoding{};                ///< Empty for UTF-8.
   std::optional<DecimalMark> decimal{};  ///< By default the numbers tell.
+  std::map<std::string, Names>
+      missing_values{};  ///< More markers of a blank, by column. The name * is every column.
 };
 
 }  // namespace icc

@@ -22,11 +22,12 @@ struct Schedule {
   double weight_decay = 0;
   int64_t max_steps = 10'000;
   int64_t steps_per_check = 50;
-  int64_t least_steps = 0;  ///< No plateau counts before this.
-  int64_t patience = 3;     ///< This many checks without improvement make a plateau.
-  int64_t slowdowns = 2;    ///< Plateaus that cut the learning rate; the next one ends training.
-  double least_gain = 0;    ///< A smaller fall in the loss is no improvement; nor is one under 0.01% of it.
-  double slack = 0;         ///< A later check is kept if its loss is within this fraction of the best.
+  int64_t least_steps = 0;    ///< No plateau counts before this.
+  int64_t patience = 3;       ///< This many checks without improvement make a plateau.
+  int64_t slowdowns = 2;      ///< Plateaus that cut the learning rate; the next one ends training.
+  double least_gain = 0;      ///< A smaller fall in the loss is no improvement; nor is one under 0.01% of it.
+  double slack = 0;           ///< A later check is kept if its loss is within this fraction of the best.
+  bool judges_start = false;  ///< Whether the parameters as they come count as a check.
 };
 
 struct Objective {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "icc/model/variable.hpp"
+#include "table/text_table.hpp"
+
+namespace icc {
+
+struct TextColumn {
+  std::string name;
+  Cells cells;
+  Cells written;  ///< The cells before cleaning.
+  char decimal = '.';
+  bool is_target = false;
+  std::function<std::string(size_t row)> where;
+
+  /// Empties the cells that spell one of `codes`, in any letter case or as the same number.
+  void blank_out(const Names& codes);
+  /// Throws InputError: the place, the cell, the column and `why`.
+  [[noreturn]] void refuse(size_t row, std::string_view why, const std::string& hint) const;
+};
+
+struct Column {
+  Variable variable;
+  std::vector<double> values;  ///< NaN for a blank.
+};
+
+/// Whether it is one of the usual ways to write a blank, such as NA, *, .a or #DIV/0!.
+bool is_missing_marker(std::string_view cell);
+/// The same, or None or a dash: blanks among numbers, which among words may be levels.
+bool is_blank_among_numbers(std::string_view cell);
+
+}  // namespace icc
