@@ -54,8 +54,8 @@ if(ICC_PROGRAM)
                                 ${ICC_UTF8PROC})
   target_precompile_headers(icc_readers PRIVATE <filesystem> <format> <nlohmann/json.hpp>)
 
-  icc_layer(run loaded run)
-  target_link_libraries(icc_run PUBLIC icc_readers PRIVATE onnxruntime::onnxruntime)
+  icc_layer(run trees loaded run)
+  target_link_libraries(icc_run PUBLIC icc_readers PRIVATE onnxruntime::onnxruntime Arrow::arrow_shared)
   target_precompile_headers(icc_run PRIVATE <ATen/ATen.h> <filesystem> <format> <nlohmann/json.hpp>)
 
   icc_layer(services diagnostics services)

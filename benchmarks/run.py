@@ -8,6 +8,7 @@ from pathlib import Path
 from baseline_peers import against_libraries, against_pot
 from causal_peers import against_dowhy, against_zuko, on_random_models
 from commands import many_rows, many_variables, onnx_forest, small_tables
+from own_models import pipe, trees
 
 
 def main() -> None:
@@ -21,6 +22,8 @@ def main() -> None:
         "rows": many_rows,
         "variables": many_variables,
         "forest": onnx_forest,
+        "trees": trees,
+        "pipe": pipe,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

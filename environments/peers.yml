@@ -8,6 +8,8 @@ dependencies:
   - networkx
   - scikit-learn
   - lightgbm
+  - py-xgboost * cpu*
+  - tqdm
   - pytorch * cpu*
   # What icc is measured against
   - dowhy =0.12

@@ -12,7 +12,7 @@ target_precompile_headers(icc_tests PRIVATE <ATen/ATen.h> <format> <gmock/gmock.
 gtest_discover_tests(icc_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 if(ICC_PROGRAM)
-  icc_glob(sources support tensor graph table training structure flow predictor loaded attribution effects baselines
+  icc_glob(sources support tensor graph table training structure flow predictor trees loaded attribution effects baselines
            diagnostics run services report cli)
   target_sources(icc_tests PRIVATE ${sources})
   target_link_libraries(icc_tests PRIVATE icc_cli Arrow::arrow_shared)
@@ -29,6 +29,11 @@ if(ICC_PROGRAM)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install_and_use ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER}
                    "${CMAKE_PREFIX_PATH}")
   set_tests_properties(Package.ServesProgramsOutsideTheCheckout PROPERTIES COST 100)
+  foreach(name exports package programs trees)
+    add_test(NAME Python.${name} COMMAND ${PROJECT_SOURCE_DIR}/scripts/in-env pytest -q python/tests/test_${name}.py
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(Python.${name} PROPERTIES COST 90 ENVIRONMENT "ICC_ENV=python;ICC_PROGRAM=$<TARGET_FILE:icc>")
+  endforeach()
   # So that the linter has commands for the examples.
   add_library(icc_examples OBJECT EXCLUDE_FROM_ALL ../examples/own_predictor/main.cpp ../examples/whole_job/main.cpp)
   target_link_libraries(icc_examples PRIVATE icc::icc)

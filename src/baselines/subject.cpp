@@ -22,6 +22,16 @@ Subject::Subject(const Predictor& predictor, const Dataset& reference, const Dat
   outputs_ = predict(distinct_).argmax(0);
 }
 
+void Subject::keep_to_seen_values() {
+  constexpr int64_t few = 20;
+  for (int64_t input = 0; input < inputs(); ++input) {
+    if (reference_.variables[input].is_category()) continue;
+    const Tensor own =
+        std::get<0>(at::_unique(at::cat({reference_.values[input], rows_[input]}), /*sorted=*/true));
+    if (own.numel() <= few) seen_values_[input] = own;
+  }
+}
+
 Tensor Subject::for_rows(int64_t cost, const std::function<Tensor(const Chunk&)>& method) const {
   const int64_t predictions = rows_.is_cpu() ? 1L << 11 : (1L << 24) / inputs();
   const int64_t size = std::max<int64_t>(1, predictions / cost);
@@ -37,7 +47,11 @@ Tensor Subject::for_rows(int64_t cost, const std::function<Tensor(const Chunk&)>
 
 Tensor Subject::predict(const Tensor& values) const {
   const at::NoGradGuard no_grad;
-  return once_per_distinct_row(values, [&](const Tensor& rows) { return predictor_->predict(rows); });
+  const Tensor legal = seen_values_.empty() ? values : values.clone();
+  for (const auto& [input, own] : seen_values_)
+    legal[input].copy_(
+        look_up(own, at::bucketize(legal[input].contiguous(), (own.slice(0, 0, -1) + own.slice(0, 1)) / 2)));
+  return once_per_distinct_row(legal, [&](const Tensor& rows) { return predictor_->predict(rows); });
 }
 
 Tensor Subject::predict_variants(const Chunk& chunk, const Tensor& variants) const {

@@ -97,10 +97,13 @@ template <typename Options>
 class Analysis : public Command {
  public:
   Parameters bind() override {
-    return Parameters{parameter("model", folder, "The folder that icc train wrote")} + parameters(options);
+    return Parameters{parameter("model", folder, "The folder that icc train wrote")} + parameters(options) +
+           parameters(program);
   }
 
  protected:
+  [[nodiscard]] Run open(const Context& context) const { return open_run(folder, context, program); }
+
   /// The result is saved even if nobody reads it to the end, and printed even if it cannot be saved.
   void finish(const Console& console, const auto& result) const {
     std::exception_ptr failure;
@@ -114,6 +117,7 @@ class Analysis : public Command {
   }
 
   Path folder = "run";
+  Program program;
   Options options;
 };
 
@@ -125,10 +129,10 @@ class ExplainCommand final : public Analysis<ExplainOptions> {
     const Context context = console.context();
     if (is_given(rows_.rows)) {
       refuse_others(changes_in(options), record_of(rows_), "with");
-      finish(console, explain_rows(open_run(folder, context), rows_, context));
+      finish(console, explain_rows(open(context), rows_, context));
     } else {
       refuse_others(changes_in(rows_), record_of(options), "without");
-      finish(console, explain(open_run(folder, context), options, context));
+      finish(console, explain(open(context), options, context));
     }
   }
 
@@ -146,14 +150,14 @@ template <typename Options, auto Service>
 struct PlainCommand final : Analysis<Options> {
   void run(const Console& console) override {
     const Context context = console.context();
-    this->finish(console, Service(open_run(this->folder, context), this->options, context));
+    this->finish(console, Service(this->open(context), this->options, context));
   }
 };
 
 struct SampleCommand final : Analysis<SampleOptions> {
   void run(const Console& console) override {
     const Context context = console.context();
-    Sample rows = sample(open_run(folder, context), options);
+    Sample rows = sample(open(context), options);
     for (Variable& variable : rows.variables) {
       variable.name = Console::for_output(variable.name);
       std::ranges::transform(variable.levels, variable.levels.begin(), Console::for_output);
@@ -166,7 +170,7 @@ struct SampleCommand final : Analysis<SampleOptions> {
 struct CompareCommand final : Analysis<CompareOptions> {
   void run(const Console& console) override {
     const Context context = console.context();
-    const Run run = open_run(folder, context);
+    const Run run = open(context);
     std::optional<Explanation> shares = recall_explanation(folder, run, options.focus);
     if (!shares && options.wants(Method::icc)) {
       shares = explain(run, {.focus = options.focus}, context);
@@ -186,7 +190,7 @@ class ReportCommand final : public Analysis<Focus> {
   void run(const Console& console) override {
     if (!page_.empty()) require_page_name(page_);
     const Context context = console.context();
-    const Run run = open_run(folder, context);
+    const Run run = open(context);
     Review result = review(run, options, context, recall(folder, run, options));
     if (page_.empty()) {
       try_saving(console, [&] { return save_report(result, folder); });

@@ -24,6 +24,8 @@ struct ConsoleOptions {
   bool json = false;
   bool quiet = false;
   bool verbose = false;
+  bool progress = false;
+  Path chart{};
 };
 Parameters parameters(ConsoleOptions& options);
 

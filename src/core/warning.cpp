@@ -55,6 +55,17 @@ struct Wording {
         it.rows, it.target);
   }
 
+  std::string operator()(const IdleInputs& it) const {
+    return std::format(
+        "the model's output never changed with {}; if it should, check that the column is coded as in "
+        "training",
+        first_few(it.inputs));
+  }
+  std::string operator()(const PastBestRound&) const {
+    return "the model stopped early, and all its rounds are used, as by Booster.predict; to end at its best "
+           "round, save "
+           "booster[: booster.best_iteration + 1], or let --predictions settle it";
+  }
   std::string operator()(const UselessPredictor& it) const {
     return std::format("the predictor is no better than a constant guess ({} {} against {}){}", it.metric,
                        significant(it.score), significant(it.constant),

@@ -5,7 +5,7 @@
 
 #include "icc/core/error.hpp"
 #include "icc/predictor/score.hpp"
-#include "tensor/distinct.hpp"
+#include "loaded/verify_predictions.hpp"
 
 namespace icc {
 namespace {
@@ -58,6 +58,26 @@ Names name_classes(Names own, const Names& from_target, int64_t count) {
   return own;
 }
 
+/// One output that strays outside [0, 1], for a target with two values: a logit, or a regression's value.
+Link link_of_unbounded(const Tensor& raw, const Dataset& rows, const OutcomeHints& hints,
+                       const Names& classes) {
+  const Tensor values = rows.column(hints.target);
+  const Tensor labels = Outcome{.name = "", .classes = classes}
+                            .class_indices(rows.variable(hints.target), values)
+                            .to(at::kDouble);
+  const auto estimates = [&](const Tensor& truth) {
+    return ((raw - truth).square().mean() < 1.25 * truth.var()).item<bool>();
+  };
+  if (classes.empty() || (!estimates(labels) && !estimates(values))) return Link::logit;
+  if (!hints.predictions.empty())
+    return agree(raw.sigmoid(), rows.column(hints.predictions), true) ? Link::logit : Link::value;
+  throw InputError(
+      std::format(
+          "the model's output runs from {} to {}, so it could be a regression's estimate of '{}' or a logit",
+          significant(raw.min().item<double>()), significant(raw.max().item<double>()), hints.target),
+      "for a regressor say --model-output value, and for a logit --model-output logit");
+}
+
 }  // namespace
 
 Outcome infer_outcome(const Predictor& model, const Dataset& data, const OutcomeHints& hints) {
@@ -65,7 +85,9 @@ Outcome infer_outcome(const Predictor& model, const Dataset& data, const Outcome
   const Names own_classes = loaded != nullptr ? loaded->classes() : Names{};
   const Tensor raw = predict_rows(model, data.slice(0, 4096));
   if (!raw.isfinite().all().item<bool>())
-    throw InputError("the model gives infinite or undefined outputs on the table's rows");
+    throw InputError("the model gives infinite or undefined outputs on the table's rows",
+                     "if a column with levels has blanks, which the model does not take, give them a code "
+                     "with --codes, as (blank)");
   const int64_t count = std::max<int64_t>(2, raw.size(0));
   const bool has_target = position_of(names_of(data.variables), hints.target).has_value();
   const Names from_target = has_target ? target_classes(data, hints.target, count) : Names{};
@@ -73,8 +95,12 @@ Outcome infer_outcome(const Predictor& model, const Dataset& data, const Outcome
                              (has_target && data.variable(hints.target).is_category());
 
   Outcome outcome{.name = hints.target.empty() ? "prediction" : hints.target};
-  if (hints.link) {
-    outcome.link = *hints.link;
+  const auto own_link = loaded != nullptr ? loaded->link() : std::nullopt;
+  if (hints.link || own_link) {
+    outcome.link = hints.link ? *hints.link : *own_link;
+  } else if (raw.size(0) == 1 && has_target && is_classifier && hints.classes.empty() &&
+             !look_like_probabilities(raw)) {
+    outcome.link = link_of_unbounded(raw[0], data.slice(0, raw.size(1)), hints, from_target);
   } else if (is_classifier || raw.size(0) > 1) {
     outcome.link = look_like_probabilities(raw) ? Link::probability : Link::logit;
     if (outcome.link == Link::logit && (!is_classifier || !own_classes.empty())) {
@@ -88,7 +114,7 @@ Outcome infer_outcome(const Predictor& model, const Dataset& data, const Outcome
                        "export a model for one of them");
     return outcome;
   }
-  if (outcome.link == Link::probability && !look_like_probabilities(raw))
+  if (outcome.link == Link::probability && own_link != Link::probability && !look_like_probabilities(raw))
     throw InputError("the model's outputs are not probabilities", "try --model-output logit");
 
   outcome.classes = hints.classes.empty() ? name_classes(own_classes, from_target, count) : hints.classes;
@@ -110,50 +136,6 @@ Outcome infer_outcome(const Predictor& model, const Dataset& data, const Outcome
   }
   outcome.choose_positive(frequencies);
   return outcome;
-}
-
-void verify_predictions(const Predictor& model, const Outcome& outcome, const Dataset& data,
-                        const std::string& column, const Tensor& rows) {
-  const Tensor can_run =
-      needs_filling(data.select(model.inputs())).logical_or_(data.column(column).isnan()).logical_not_();
-  const Tensor tried = can_run.nonzero().squeeze(1).slice(0, 0, 10'000);
-  if (tried.numel() == 0)
-    throw InputError(
-        std::format("'{}' cannot be checked: every row has a blank that the model does not take", column),
-        "export the model with its imputer, or leave out --predictions");
-  const Dataset sample = patched({data.variables, take_rows(data.values, tried)});
-  const Variable& variable = sample.variable(column);
-  const Tensor given = sample.column(column);
-  const Tensor raw = predict_rows(model, sample);
-  Tensor ours = outcome.is_classifier() ? outcome.probabilities(raw) : raw;
-  if (outcome.link == Link::logit) ours = at::cat({ours, raw});
-  // Room for a column saved with three decimals.
-  const double tolerance =
-      outcome.is_classifier() ? 1e-3 : (1e-2 * given.std() + 1e-6 * given.abs().max()).item<double>();
-  Tensor differs = (ours - given).abs() > tolerance;
-  const auto closest = differs.sum(1).argmin().item<int64_t>();
-  differs = differs[closest];
-  const Tensor labels = outcome.class_indices(variable, given);
-  const bool holds_labels =
-      outcome.is_classifier() && (variable.is_category() || (labels >= 0).all().item<bool>());
-  if (holds_labels) differs = labels != outcome.probabilities(raw).argmax(0);
-
-  const auto count = differs.sum().item<int64_t>();
-  // Single precision moves a tree's thresholds, which shifts a few rows far, or in a forest many a little.
-  const bool close =
-      !holds_labels && ((ours[closest] - given).square().mean().sqrt() < 0.03 * given.std()).item<bool>();
-  if (count * 200 <= sample.rows() || close) return;
-  const auto row = differs.nonzero()[0].item<int64_t>();
-  const std::string predicted =
-      holds_labels ? outcome.classes[outcome.probabilities(raw).argmax(0)[row].item<int64_t>()]
-                   : std::format("{:.6g}", ours[closest][row].item<double>());
-  throw InputError(
-      std::format("the model disagrees with '{}' on {} of {} rows tried; on row {} it gives {}, not {}",
-                  column, with_commas(count), with_commas(sample.rows()),
-                  rows[tried[row].item<int64_t>()].item<int64_t>(), predicted,
-                  variable.spell(given[row].item<double>())),
-      "check the order of --inputs and that the export includes the preprocessing; if the model gives "
-      "logits, say --model-output logit");
 }
 
 }  // namespace icc

@@ -15,17 +15,14 @@ std::string first_bytes(const Path& path) {
   return bytes;
 }
 
-std::string export_call(const Path& path, std::string_view start) {
+std::string advice_for(const Path& path) {
+  const std::string otherwise = "run it from Python or with --predictor-command";
   const std::string extension = extension_of(path);
   if (position_of({".h5", ".keras"}, extension))
-    return R"(export it with model.export("model.onnx", format="onnx"))";
-  if (extension == ".cbm") return R"(export it with model.save_model("model.onnx", format="onnx"))";
-  if (start.starts_with("tree"))
-    return "export it with onnxmltools.convert_lightgbm(model, initial_types=...)";
-  if (start.starts_with('{')) return "export it with onnxmltools.convert_xgboost(model, initial_types=...)";
-  return "export it with skl2onnx.to_onnx(model, X[:1]) from scikit-learn, onnxmltools from XGBoost or "
-         "LightGBM, "
-         "or torch.onnx.export(model, (x,), \"model.onnx\") from PyTorch";
+    return otherwise + R"(, or export it with model.export("model.onnx", format="onnx"))";
+  return otherwise +
+         R"(; or save a booster with model.save_model("model.json") in XGBoost or booster.save_model("model.txt") in )"
+         "LightGBM, or export with skl2onnx.to_onnx(model, X[:1])";
 }
 
 /// As skl2onnx does it: all but letters and digits become underscores.
@@ -62,11 +59,13 @@ std::unique_ptr<LoadedModel> load_model(const Path& path, at::Device device) {
   if (start.starts_with("PK") && extension_of(path) != ".keras") return load_torchscript(path, device);
   // An ONNX file opens with protobuf's tag for its first field; a pickle opens with 0x80.
   if (start.starts_with('\x08')) return load_onnx(path);
+  if (start.starts_with("tree") || start.starts_with('{')) return load_booster(path);
   const bool is_pickle =
       start.starts_with('\x80') || position_of({".pkl", ".pickle", ".joblib"}, extension_of(path));
-  throw InputError(std::format("{} is {}, and icc reads ONNX and TorchScript", path.string(),
-                               is_pickle ? "a pickle" : "of another format"),
-                   export_call(path, start));
+  throw InputError(
+      std::format("{} is {}, and icc reads XGBoost's JSON and UBJSON, LightGBM's text, ONNX and TorchScript",
+                  path.string(), is_pickle ? "a pickle" : "of another format"),
+      advice_for(path));
 }
 
 Names bind_inputs(const Names& declared, const Names& columns, bool in_order) {
@@ -84,31 +83,29 @@ Names bind_inputs(const Names& declared, const Names& columns, bool in_order) {
   return bound;
 }
 
-Tensor level_numbers(const Variable& variable) {
-  if (variable.kind == Kind::date || variable.unit == "%") {
-    throw InputError(std::format("the model takes '{}' as a number, but the column holds {}", variable.name,
-                                 variable.unit == "%" ? "percentages, and 5% could be 5 or 0.05" : "dates"),
-                     "save the column as the numbers that the model was fitted on");
-  }
-  if (!variable.is_category()) return {};
-  std::vector<double> numbers;
-  for (const auto& level : variable.levels) {
-    if (const auto number = parse_number(level)) numbers.push_back(*number);
-    if (const auto truth = as_boolean(level)) numbers.push_back(*truth ? 1 : 0);
-  }
-  if (numbers.size() == variable.levels.size()) return at::tensor(numbers, at::kDouble);
-  if (variable.kind == Kind::ordered) return at::arange(std::ssize(variable.levels), at::kDouble);
-  throw InputError(
-      std::format("the model takes '{}' as a number, but the column holds text", variable.name),
-      std::format("export the model with its encoder, or list the levels that it codes as 0, 1, ... with "
-                  "--types '{}={}'",
-                  variable.name,
-                  variable.levels.size() <= 5 ? join(variable.levels, ",") : "first,second,..."));
+void LoadedModel::bind(const Dataset& sample, Binding binding) {
+  inputs_ = names_of(sample.variables);
+  binding_ = std::move(binding);
+  connect(sample);
 }
 
-Tensor as_numbers(const Tensor& column, const Tensor& numbers) {
-  if (!numbers.defined()) return column;
-  return numbers.to(column.device()).take(column.nan_to_num().to(at::kLong)).add_(column, 0);
+Coding LoadedModel::coding_for(const Variable& variable) const {
+  const auto given = binding_.codes.find(variable.name);
+  return given == binding_.codes.end() ? Coding::usual(variable) : Coding::as_given(variable, given->second);
+}
+
+void LoadedModel::require_width(int64_t width) const {
+  if (width == std::ssize(inputs_)) return;
+  throw InputError(
+      std::format("{} takes {} columns, but --inputs names {}", files().front().string(), width,
+                  inputs_.size()),
+      "list every column in the model's order; if they were encoded first, give icc the whole pipeline");
+}
+
+std::string LoadedModel::copy_as(const std::string& name, const Path& folder) const {
+  std::error_code error;
+  if (!copy_file(files().front(), folder / name, error)) throw WriteError(folder / name, error);
+  return name;
 }
 
 }  // namespace icc

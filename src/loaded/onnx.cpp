@@ -7,6 +7,7 @@
 #include "icc/core/error.hpp"
 #include "loaded/loaded_model.hpp"
 #include "loaded/onnx_values.hpp"
+#include "loaded/spellings.hpp"
 
 namespace icc {
 namespace {
@@ -39,11 +40,10 @@ std::vector<Path> with_external_weights(const Path& model) {
   return files;
 }
 
-Variables with_padding(Variables variables) {
-  for (auto& variable : variables) {
-    if (!variable.written_levels.empty()) variable.levels = variable.written_levels;
-  }
-  return variables;
+bool is_one_column(const Ort::TypeInfo& type) {
+  if (type.GetONNXType() != ONNX_TYPE_TENSOR) return false;
+  const auto shape = type.GetTensorTypeAndShapeInfo().GetShape();
+  return shape.size() == 1 || (shape.size() == 2 && shape[1] == 1);
 }
 
 /// One input of the model, fed from `width` adjacent columns.
@@ -78,7 +78,7 @@ class OnnxModel final : public LoadedModel {
     return names;
   }
 
-  [[nodiscard]] bool takes_text(int64_t position) const override {
+  [[nodiscard]] bool takes_levels(int64_t position) const override {
     for (const auto& port : ports_) {
       position -= std::abs(port.width);
       if (position < 0) return port.takes_text();
@@ -86,41 +86,21 @@ class OnnxModel final : public LoadedModel {
     return ports_.back().takes_text();
   }
 
-  void bind(const Dataset& sample, std::optional<bool> padded) override {
-    int64_t columns = 0;
-    for (auto& port : ports_) {
-      if (port.width < 0) port.width = ports_.size() == 1 ? std::ssize(sample.variables) : 1;
-      columns += port.width;
-    }
-    if (columns != std::ssize(sample.variables)) {
-      throw InputError(
-          std::format("{} takes {} columns, but --inputs names {}", path_.string(), columns,
-                      sample.variables.size()),
-          "list every column in the model's order; if they were encoded first, export the whole pipeline");
-    }
-    spellings_ = sample.variables;
-    for (const auto& port : ports_) {
-      for (int64_t i = 0; i < port.width; ++i) {
-        level_numbers_.push_back(port.takes_text() ? Tensor()
-                                                   : level_numbers(spellings_[level_numbers_.size()]));
-      }
-    }
-    const Tensor values = sample.values.cpu();
-    padded_ = padded ? *padded : knows_padded_levels(values);
-    if (padded_) spellings_ = with_padding(spellings_);
-    find_classes(values);
-  }
-
-  [[nodiscard]] Names inputs() const override { return names_of(spellings_); }
   [[nodiscard]] Names classes() const override { return classes_; }
-  [[nodiscard]] bool pads_levels() const override { return padded_; }
+  [[nodiscard]] Warnings doubts() const override {
+    if (!labels_oppose_scores_) return {};
+    throw InputError(
+        path_.string() +
+            " gives most rows the label with the lower score, as the export of an SVM's margin does",
+        "fit and export a model that has predict_proba, such as SVC(probability=True)");
+  }
   [[nodiscard]] std::vector<Path> files() const override { return with_external_weights(path_); }
 
   [[nodiscard]] Tensor predict(const Tensor& values) const override {
     std::vector<Tensor> outputs;
     for (const Tensor& piece : values.cpu().split(batch_size_.value_or(4096), 1)) {
       const int64_t rows = batch_size_.value_or(piece.size(1));
-      outputs.push_back(read_scores(run(piece, scores_), rows).slice(1, 0, piece.size(1)));
+      outputs.push_back(scores_in(run(piece, scores_), rows).slice(1, 0, piece.size(1)));
     }
     return at::cat(outputs, 1).to(values.device());
   }
@@ -143,6 +123,33 @@ class OnnxModel final : public LoadedModel {
   }
 
  private:
+  void connect(const Dataset& sample) override {
+    int64_t columns = 0;
+    for (auto& port : ports_) {
+      if (port.width < 0) port.width = ports_.size() == 1 ? std::ssize(sample.variables) : 1;
+      columns += port.width;
+    }
+    require_width(columns);
+    std::vector<bool> is_text;
+    for (const Variable& variable : sample.variables) {
+      is_text.push_back(takes_levels(std::ssize(is_text)));
+      codings_.push_back(is_text.back() ? Coding() : coding_for(variable));
+    }
+    const Dataset rows = sample.to(at::kCPU);
+    spellings_ =
+        settle_spellings(rows, is_text, binding_, [&](const Variables& spellings, const Tensor& values) {
+          spellings_ = spellings;
+          return predict(values);
+        });
+    find_classes(rows.values);
+  }
+
+  static Tensor scores_in(const std::vector<Ort::Value>& outputs, int64_t rows) {
+    std::vector<Tensor> scores;
+    for (const Ort::Value& output : outputs) scores.push_back(read_scores(output, rows));
+    return at::cat(scores);
+  }
+
   void add_port(const std::string& name, const Ort::TypeInfo& type) {
     const auto shape = type.GetONNXType() == ONNX_TYPE_TENSOR ? type.GetTensorTypeAndShapeInfo().GetShape()
                                                               : std::vector<int64_t>{};
@@ -163,103 +170,74 @@ class OnnxModel final : public LoadedModel {
                           element == ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE ||
                           element == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16;
     if (!is_score || lowercase(name).ends_with("label")) {
-      if (labels_.empty()) labels_ = name;
+      if (labels_.empty()) labels_ = {name};
+    } else if (!labels_.empty() && is_one_column(type) && (scores_.empty() || has_column_per_class_)) {
+      has_column_per_class_ = true;
+      scores_.push_back(name);
     } else if (scores_.empty() || lowercase(name).find("prob") != std::string::npos) {
-      scores_ = name;
+      has_column_per_class_ = false;
+      scores_ = {name};
     }
   }
 
-  [[nodiscard]] Ort::Value run(const Tensor& piece, const std::string& output) const try {
+  [[nodiscard]] std::vector<Ort::Value> run(const Tensor& piece, const Names& outputs) const try {
     // A model exported for a fixed batch gets its last rows padded with copies.
     const int64_t missing = batch_size_.value_or(piece.size(1)) - piece.size(1);
-    const Tensor values =
-        missing == 0 ? piece : at::cat({piece, piece.slice(1, 0, 1).expand({-1, missing})}, 1);
+    const Tensor values = coded(
+        missing == 0 ? piece : at::cat({piece, piece.slice(1, 0, 1).expand({-1, missing})}, 1), codings_);
     std::vector<const char*> names;
     std::vector<Ort::Value> inputs;
     int64_t first = 0;
     for (const auto& port : ports_) {
-      Tensor columns = values.narrow(0, first, port.width);
+      const Tensor columns = values.narrow(0, first, port.width);
       names.push_back(port.name.c_str());
       if (port.takes_text()) {
         inputs.push_back(text_value(
             columns, {spellings_.begin() + first, spellings_.begin() + first + port.width}, port.is_vector));
       } else {
-        columns = columns.clone();
-        for (int64_t i = 0; i < port.width; ++i) {
-          if (level_numbers_[first + i].defined())
-            columns[i].copy_(as_numbers(columns[i], level_numbers_[first + i]));
-        }
         inputs.push_back(number_value(columns, port.type, port.is_vector));
       }
       first += port.width;
     }
-    const char* const output_name = output.c_str();
-    return std::move(
-        session_.Run(Ort::RunOptions{nullptr}, names.data(), inputs.data(), inputs.size(), &output_name, 1)
-            .front());
+    std::vector<const char*> wanted;
+    for (const auto& output : outputs) wanted.push_back(output.c_str());
+    return session_.Run(Ort::RunOptions{nullptr}, names.data(), inputs.data(), inputs.size(), wanted.data(),
+                        wanted.size());
   } catch (const Ort::Exception& error) {
     throw InputError(std::format("{} failed: {}", path_.string(), error.what()),
                      "check that it was fitted on these columns and levels");
   }
 
-  /// A model fitted on "a, b" knows the level " b", and an encoder set to ignore unknown levels would treat
-  /// "b" as no level at all. So see whether the padded spellings, and not the trimmed ones, tell levels
-  /// apart.
-  bool knows_padded_levels(const Tensor& values) {
-    const Variables trimmed = spellings_;
-    const Variables padded = with_padding(trimmed);
-    Variables blanked = trimmed;
-    for (size_t i = 0; i < trimmed.size(); ++i) {
-      if (padded[i] != trimmed[i]) std::ranges::fill(blanked[i].levels, "\x01");
-    }
-    if (padded == trimmed) return false;
-    const auto attempt = [&](const Variables& spellings) {
-      spellings_ = spellings;
-      try {
-        return predict(values);
-      } catch (const InputError&) {
-        return Tensor();
-      }
-    };
-    const Tensor unknown = attempt(blanked);
-    const auto rows_recognised = [&](const Variables& spellings) -> int64_t {
-      const Tensor scores = attempt(spellings);
-      if (!scores.defined()) return -1;
-      return unknown.defined() ? (scores != unknown).any(0).sum().item<int64_t>() : 0;
-    };
-    const bool knows = rows_recognised(padded) > rows_recognised(trimmed);
-    spellings_ = trimmed;
-    return knows;
-  }
-
   /// A ZipMap names its classes. Otherwise each score takes the label that the model gives when it wins.
   void find_classes(const Tensor& values) {
     const Tensor piece = values.slice(1, 0, batch_size_.value_or(values.size(1)));
-    const Ort::Value scores = run(piece, scores_);
-    if (!scores.IsTensor()) {
-      classes_ = zip_map_classes(scores);
-    } else if (!labels_.empty()) {
-      const Tensor table = read_scores(scores, batch_size_.value_or(piece.size(1)));
-      if (table.size(0) == 1) return;
-      const Names labels = read_labels(run(piece, labels_));
-      classes_.resize(table.size(0));
-      const auto winners = to_vector<int64_t>(table.argmax(0));
-      const auto is_clear = to_vector<int64_t>((table == table.amax(0)).sum(0) == 1);
-      for (size_t row = 0; row < std::min(winners.size(), labels.size()); ++row) {
-        if (is_clear[row] == 1) classes_[winners[row]] = labels[row];
-      }
+    const auto scores = run(piece, scores_);
+    const bool are_named = !scores.front().IsTensor();
+    if (are_named) classes_ = zip_map_classes(scores.front());
+    const Tensor table = scores_in(scores, batch_size_.value_or(piece.size(1)));
+    if (labels_.empty() || table.size(0) == 1) return;
+    const Names labels = read_labels(run(piece, labels_).front());
+    classes_.resize(table.size(0));
+    const auto winners = to_vector<int64_t>(table.argmax(0));
+    const auto is_clear = to_vector<int64_t>((table == table.amax(0)).sum(0) == 1);
+    size_t opposed = 0;
+    for (size_t row = 0; row < std::min(winners.size(), labels.size()); ++row) {
+      if (is_clear[row] == 1 && !are_named) classes_[winners[row]] = labels[row];
+      opposed += is_clear[row] == 1 && classes_[winners[row]] != labels[row] ? 1 : 0;
     }
+    labels_oppose_scores_ = opposed * 4 > winners.size() * 3;
   }
 
   Path path_;
   mutable Ort::Session session_;  // Run is thread-safe, though not marked const.
   std::vector<Port> ports_;
   std::optional<int64_t> batch_size_;
-  std::string scores_;
-  std::string labels_;
+  Names scores_;
+  bool has_column_per_class_ = false;
+  Names labels_;  // One output, or none.
+  bool labels_oppose_scores_ = false;
   Variables spellings_;
-  bool padded_ = false;
-  std::vector<Tensor> level_numbers_;
+  std::vector<Coding> codings_;
   Names classes_;
 };
 

@@ -1,5 +1,6 @@
 #include <torch/csrc/jit/runtime/graph_executor.h>
 #include <torch/csrc/jit/serialization/import.h>
+#include <torch/version.h>
 
 #include <format>
 #include <optional>
@@ -14,7 +15,7 @@ namespace {
 /// The last line of an interpreter's traceback is the cause.
 std::string last_line(std::string_view message) { return split(trim(message), '\n').back(); }
 
-/// `forward` takes one [rows, inputs] matrix, or one argument a column.
+/// `forward` takes one [rows, inputs] matrix, or one argument a column: [rows, 1] or [rows].
 class TorchScriptModel final : public LoadedModel, private Differentiable {
  public:
   TorchScriptModel(const Path& path, at::Device device)
@@ -32,22 +33,6 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
   [[nodiscard]] Names declared_inputs() const override {
     return arguments_.size() > 1 ? arguments_ : Names{};
   }
-  [[nodiscard]] Names inputs() const override { return inputs_; }
-
-  void bind(const Dataset& sample, std::optional<bool> /*padded*/) override {
-    inputs_ = names_of(sample.variables);
-    Variables numeric;
-    for (const auto& variable : sample.variables) {
-      level_numbers_.push_back(level_numbers(variable));
-      numeric.push_back({variable.name});
-    }
-    encoder_ = Encoder::fit({numeric, numbers(sample.values)}, Scaling::standard);
-    if (!at::allclose(predict(sample.values), predict(sample.values), 1e-5, 1e-6, /*equal_nan=*/true)) {
-      throw InputError(path_.string() + " gives different outputs for the same rows",
-                       "call model.eval() before tracing it");
-    }
-    has_gradients_ = predict_encoded(encode(sample.values).requires_grad_()).requires_grad();
-  }
 
   [[nodiscard]] Tensor predict(const Tensor& values) const override {
     std::vector<Tensor> outputs;
@@ -62,13 +47,25 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
 
   [[nodiscard]] std::vector<Path> files() const override { return {path_}; }
 
-  [[nodiscard]] std::string save(const Path& folder) const override {
-    std::error_code error;
-    if (!copy_file(path_, folder / "model.pt", error)) throw WriteError(folder / "model.pt", error);
-    return "model.pt";
-  }
+  [[nodiscard]] std::string save(const Path& folder) const override { return copy_as("model.pt", folder); }
 
  private:
+  void connect(const Dataset& sample) override {
+    Variables numeric;
+    for (const auto& variable : sample.variables) {
+      codings_.push_back(coding_for(variable));
+      numeric.push_back({variable.name});
+    }
+    encoder_ = Encoder::fit({numeric, numbers(sample.values)}, Scaling::standard);
+    try {
+      static_cast<void>(predict(sample.values));
+    } catch (const InputError&) {
+      if (arguments_.size() == 1) throw;
+      takes_vectors_ = true;
+    }
+    has_gradients_ = predict_encoded(encode(sample.values).requires_grad_()).requires_grad();
+  }
+
   [[nodiscard]] Tensor encode(const Tensor& values) const override {
     return encoder_.value().encode(numbers(values));
   }
@@ -77,17 +74,14 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
     return call(encoder_.value().decode(features));
   }
 
-  [[nodiscard]] Tensor numbers(const Tensor& values) const {
-    auto columns = values.unbind();
-    for (size_t i = 0; i < columns.size(); ++i) columns[i] = as_numbers(columns[i], level_numbers_[i]);
-    return at::stack(columns);
-  }
+  [[nodiscard]] Tensor numbers(const Tensor& values) const { return coded(values, codings_); }
 
   [[nodiscard]] Tensor call(const Tensor& values) const try {
     // The optimiser rewrites the graph after a few calls, which would make the last bits depend on timing.
     const torch::jit::GraphOptimizerEnabledGuard unoptimised(false);
     const Tensor matrix = values.t().to(type_).contiguous();
-    const auto tensors = arguments_.size() > 1 ? matrix.split(1, 1) : std::vector{matrix};
+    auto tensors = arguments_.size() > 1 ? matrix.split(1, 1) : std::vector{matrix};
+    if (takes_vectors_) tensors = matrix.unbind(1);
     const c10::IValue result = module_.get_method("forward")({tensors.begin(), tensors.end()});
     const Tensor& scores = result.toTensor();
     if (!scores.is_floating_point())
@@ -104,8 +98,8 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
   torch::jit::Module module_;
   at::ScalarType type_ = at::kFloat;
   Names arguments_;
-  Names inputs_;
-  std::vector<Tensor> level_numbers_;
+  bool takes_vectors_ = false;
+  std::vector<Coding> codings_;
   std::optional<Encoder> encoder_;
   bool has_gradients_ = false;
 };
@@ -114,9 +108,24 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
 
 std::unique_ptr<LoadedModel> load_torchscript(const Path& path, at::Device device) try {
   return std::make_unique<TorchScriptModel>(path, device);
-} catch (const std::exception&) {
-  throw InputError(path.string() + " is not TorchScript; torch.save and torch.export write other formats",
-                   R"(export it with torch.jit.trace(model.eval(), x).save("model.pt"))");
+} catch (const std::exception& error) {
+  // The archive's index names its members.
+  const std::string bytes = bytes_of(path);
+  const auto holds = [&](std::string_view member) { return bytes.find(member) != std::string::npos; };
+  const std::string otherwise = "give icc the model from Python or with --predictor-command";
+  if (holds("/archive_format") || holds("serialized_exported_program"))
+    throw InputError(path.string() + " is from torch.export (.pt2), which only PyTorch itself runs",
+                     otherwise + ", or export it with torch.onnx.export");
+  if (holds("/constants.pkl")) {
+    const auto* const internal = dynamic_cast<const c10::Error*>(&error);
+    throw InputError(
+        std::format("{} is TorchScript that LibTorch {} cannot load, perhaps from a later PyTorch: {}",
+                    path.string(), TORCH_VERSION,
+                    split(trim(internal != nullptr ? internal->msg() : error.what()), '\n').front()),
+        otherwise + ", or trace it with that version");
+  }
+  throw InputError(path.string() + " is not TorchScript; torch.save writes another format",
+                   otherwise + R"(, or export it with torch.jit.trace(model.eval(), x).save("model.pt"))");
 }
 
 }  // namespace icc

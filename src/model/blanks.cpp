@@ -33,6 +33,14 @@ Names blank_variables(const Dataset& data) {
   return names;
 }
 
+Names untold_blanks(const Dataset& data, Names inputs) {
+  const Names blank = blank_variables(data);
+  const Names told = with_indicator_among(inputs);
+  std::erase_if(inputs,
+                [&](const auto& name) { return !position_of(blank, name) || position_of(told, name); });
+  return inputs;
+}
+
 Tensor seen(const Tensor& column) {
   return has_blanks(column) ? column.masked_select(~column.isnan()) : column;
 }
@@ -44,11 +52,9 @@ Dataset where_seen(const Dataset& data, std::string_view name) {
 }
 
 Tensor needs_filling(const Dataset& inputs) {
-  const Names given = with_indicator_among(names_of(inputs.variables));
   Tensor needs = inputs.values.new_zeros({inputs.rows()}, at::kBool);
-  for (const auto& name : blank_variables(inputs)) {
-    if (!position_of(given, name)) needs.logical_or_(inputs.column(name).isnan());
-  }
+  for (const auto& name : untold_blanks(inputs, names_of(inputs.variables)))
+    needs.logical_or_(inputs.column(name).isnan());
   return needs;
 }
 

@@ -7,25 +7,13 @@
 namespace icc {
 namespace {
 
-/// Undefined if the model refuses them, in whatever way.
-Tensor outputs_with_blanks(const Predictor& model, const Tensor& values, int64_t input) try {
-  const Tensor blanked = values.clone();
-  blanked[input].fill_(NAN);
-  const Tensor outputs = model.predict(blanked);
-  return outputs.isfinite().all().item<bool>() ? outputs : Tensor();
+/// A model that cannot take them either fails, in whatever way, or passes the NaN on.
+bool takes_blanks(const Predictor& model, const Dataset& sample, const std::string& column) try {
+  const Dataset blanked{sample.variables, sample.values.clone()};
+  blanked.column(column).fill_(NAN);
+  return model.predict(blanked.values).isfinite().all().item<bool>();
 } catch (const std::exception&) {
-  return {};
-}
-
-/// NaN spreads through a layer of a network, and a ReLU that is a plain maximum then turns all of it to 0. So
-/// whichever input is blank, the output is one constant.
-bool swallows_blanks(const Predictor& model, const Tensor& values) {
-  const Tensor first = outputs_with_blanks(model, values, 0);
-  for (int64_t input = 0; input < values.size(0); ++input) {
-    const Tensor outputs = outputs_with_blanks(model, values, input);
-    if (!outputs.defined() || !at::allclose(outputs, first.slice(1, 0, 1))) return false;
-  }
-  return values.size(0) > 1;
+  return false;
 }
 
 }  // namespace
@@ -78,10 +66,8 @@ Tensor GivenBlanks::predict_encoded(const Tensor& features) const {
 Names columns_taking_blanks(const Predictor& model, const Dataset& sample, const Names& columns) {
   const at::NoGradGuard no_grad;
   Names taken;
-  if (columns.empty() || swallows_blanks(model, sample.values)) return taken;
-  std::ranges::copy_if(columns, std::back_inserter(taken), [&](const auto& column) {
-    return outputs_with_blanks(model, sample.values, sample.index(column)).defined();
-  });
+  std::ranges::copy_if(columns, std::back_inserter(taken),
+                       [&](const auto& column) { return takes_blanks(model, sample, column); });
   return taken;
 }
 

@@ -82,7 +82,9 @@ Sheet faithfulness_sheet(const std::vector<Rating>& methods, const RatingSample&
   for (const auto& [ranking, gaps] : methods) {
     Names& row = sheet.rows.emplace_back(Names{ranking.method});
     for (const RowMean& mean : {gaps.pgi.auc, gaps.pgu.auc, gaps.pgi.sum, gaps.pgu.sum})
-      row.push_back(std::format("{} ± {:.2g}", significant(mean.value), mean.standard_error));
+      row.push_back(std::isnan(mean.value)
+                        ? ""
+                        : std::format("{} ± {:.2g}", significant(mean.value), mean.standard_error));
   }
   sheet.notes = {
       std::format(

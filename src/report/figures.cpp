@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "icc/model/blanks.hpp"
+#include "icc/report/render.hpp"
 #include "report/charts.hpp"
 #include "report/graph_drawing.hpp"
 #include "report/views.hpp"
@@ -130,7 +131,56 @@ Svg faithfulness_figure(const Comparison& comparison) {
                  2, method_names(comparison));
 }
 
+Svg distances_figure(const FlowFit& fit) {
+  Names labels;
+  std::vector<Series> series(2);
+  for (const Distance& column : fit.columns | std::views::take(most)) {
+    labels.push_back(column.name);
+    series[0].values.push_back(column.value);
+    series[1].values.push_back(column.floor);
+  }
+  return arrange({bar_chart({"", "1-Wasserstein distance to the test rows", page}, labels, series)}, 1,
+                 {"generated rows", "real rows"});
+}
+
+/// One row's contributions, or the mean size of many rows'.
+Svg rows_figure(const ExplainedRows& rows) {
+  const auto pooled = [](const RowExplanations& result) {
+    const Tensor all = result.contributions.transpose(0, 1).flatten(1);
+    return (all.size(1) == 1 ? all : all.abs()).mean(1);
+  };
+  const RowExplanations& leading = rows.contributions.begin()->second;
+  const Tensor order =
+      pooled(leading).abs().argsort(/*stable=*/true, 0, /*descending=*/true).slice(0, 0, most);
+  Names labels;
+  for (const int64_t player : to_vector<int64_t>(order)) labels.push_back(leading.players[player]);
+  Names legend;
+  std::vector<Series> series;
+  for (const auto& [aggregate, result] : rows.contributions) {
+    legend.push_back(name_of(aggregate));
+    series.push_back({to_vector(pooled(result).take(order))});
+  }
+  const std::string what =
+      leading.predictions.numel() == 1 ? "contribution to " : "mean size of the contribution to ";
+  return arrange({bar_chart({"", what + rows.about.output, page}, labels, series)}, 1, legend);
+}
+
+struct MainFigure {
+  Svg operator()(const Fit& fit) const { return distances_figure(fit.diagnosis.flow.distances); }
+  Svg operator()(const Check& check) const { return distances_figure(check.diagnosis.flow.distances); }
+  Svg operator()(const Explanation& explanation) const { return shares_figure(explanation); }
+  Svg operator()(const ExplainedRows& rows) const { return rows_figure(rows); }
+  Svg operator()(const Effects& effects) const { return effects_figure(effects.moves, effects.about.output); }
+  Svg operator()(const Comparison& comparison) const { return attributions_figure(comparison); }
+  Svg operator()(const Review& review) const { return shares_figure(review.explanation); }
+  Svg operator()(const TrialResults& results) const {
+    return trial_figures(results.trials, results.inputs, results.metric).at("accuracy");
+  }
+};
+
 }  // namespace
+
+std::string render_chart(const Result& result) { return std::visit(MainFigure{}, result).render(); }
 
 Figures report_figures(const Review& review) {
   return {{"shares", shares_figure(review.explanation)},

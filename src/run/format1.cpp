@@ -73,6 +73,7 @@ Names result_files() {
 
 Json upgrade_manifest(Json manifest, const Path& folder, int64_t rows) {
   manifest["misfit"] = 0;
+  manifest["predictor"].update({{"markers_are_blank", false}, {"blank_spellings", Json::object()}});
   manifest["split"] = {{"training", rows * 75 / 100}, {"validation", rows * 85 / 100}};
   manifest["checked_rows"] = std::min<int64_t>(300, rows - (rows * 85 / 100));
   Warnings warnings;

@@ -11,13 +11,6 @@ Names Run::explained_variables() const {
   return names;
 }
 
-Names Run::true_valued_inputs() const {
-  const Names inputs = model->inputs();
-  Names names = blank_variables(data);
-  std::erase_if(names, [&](const auto& name) {
-    return !position_of(inputs, name) || position_of(inputs, missing_name(name));
-  });
-  return names;
-}
+Names Run::true_valued_inputs() const { return untold_blanks(data, model->inputs()); }
 
 }  // namespace icc

@@ -29,6 +29,12 @@ auto keys(Of<Outcome>) {
   return std::tuple{Key{"target", &Outcome::name}, Key{"link", &Outcome::link},
                     Key{"classes", &Outcome::classes}, Key{"positive", &Outcome::positive}};
 }
+auto keys(Of<Binding>) {
+  return std::tuple{Sparse{"codes", &Binding::codes}, Key{"markers_are_blank", &Binding::markers_are_blank},
+                    Key{"padded_levels", &Binding::padded_levels},
+                    Key{"blank_spellings", &Binding::blank_spellings},
+                    Key{"best_round", &Binding::best_round}};
+}
 auto keys(Of<Cuts>) {
   return std::tuple{Key{"training", &Cuts::training}, Key{"validation", &Cuts::validation}};
 }
@@ -39,10 +45,11 @@ constexpr std::string_view mlp_file = "mlp.safetensors";
 
 Json write_model(const Predictor& model, const Path& folder) {
   if (const auto* loaded = dynamic_cast<const LoadedModel*>(&GivenBlanks::unwrapped(model))) {
-    return {{"file", loaded->save(folder)},
-            {"inputs", loaded->inputs()},
-            {"padded_levels", loaded->pads_levels()},
-            {"given_blanks", loaded == &model ? Names{} : with_indicator_among(model.inputs())}};
+    Json saved{{"file", loaded->save(folder)},
+               {"inputs", loaded->inputs()},
+               {"given_blanks", loaded == &model ? Names{} : with_indicator_among(model.inputs())}};
+    saved.update(loaded->binding());
+    return saved;
   }
   const auto* mlp = dynamic_cast<const Mlp*>(&model);
   if (mlp == nullptr) throw InputError("a run cannot be saved with a predictor that has no file");
@@ -50,14 +57,19 @@ Json write_model(const Predictor& model, const Path& folder) {
   return {{"file", mlp_file}, {"inputs", model.inputs()}};
 }
 
-std::shared_ptr<const Predictor> read_model(const Path& folder, const Json& saved, const Dataset& data) {
+std::shared_ptr<const Predictor> read_model(const Path& folder, const Json& saved, const Dataset& data,
+                                            const Program& program) {
   const Path file = folder / saved.at("file").get<std::string>();
+  const bool is_program = file.filename() == program_file;
+  if (!is_program && !program.command.empty())
+    throw InvalidOption("predictor-command", "has no meaning for this run, which holds its own model",
+                        "leave it out");
   const Dataset sample = binding_sample(data, saved.at("inputs"));
   if (file.filename() == mlp_file)
     return std::make_shared<Mlp>(Mlp::load(sample.variables, read_safetensors(file, data.values.device())));
-  const std::shared_ptr model = load_model(file, data.values.device());
-  model->bind(sample, saved.contains("padded_levels") ? std::optional(saved["padded_levels"].get<bool>())
-                                                      : std::nullopt);
+  const std::shared_ptr model =
+      is_program ? load_program(program, file) : load_model(file, data.values.device());
+  model->bind(sample, saved);
   return GivenBlanks::around(model, saved.value("given_blanks", Names{}));
 }
 
@@ -147,7 +159,7 @@ std::string write_run(const Run& run, const Path& folder, bool force, const File
   return id;
 }
 
-Run read_run(const Path& folder, at::Device device) try {
+Run read_run(const Path& folder, at::Device device, const Program& program) try {
   Json manifest = read_manifest(folder);
   verify_files(folder, manifest["files"], "restore it, or train again with --force");
   const NamedTensors rows = read_safetensors(folder / "data.safetensors", device);
@@ -163,7 +175,7 @@ Run read_run(const Path& folder, at::Device device) try {
           .filled_cuts = manifest.value("filled_split", Cuts{}),
           .flow = CausalFlow::load(parse_json_graph(manifest.at("graph"), folder.string()).to_dag(),
                                    data.variables, flow),
-          .model = read_model(folder, manifest.at("predictor"), data),
+          .model = read_model(folder, manifest.at("predictor"), data, program),
           .siblings = read_siblings(folder, manifest, data),
           .outcome = manifest.at("predictor"),
           .groups = manifest.at("groups"),

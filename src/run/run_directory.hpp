@@ -1,5 +1,6 @@
 #pragma once
 
+#include "icc/run/program.hpp"
 #include "icc/run/run.hpp"
 
 namespace icc {
@@ -9,6 +10,6 @@ namespace icc {
 std::string write_run(const Run& run, const Path& folder, bool force, const Files& extras);
 
 /// Throws InputError unless `folder` holds a whole run of a released format. The caller holds its lock.
-Run read_run(const Path& folder, at::Device device);
+Run read_run(const Path& folder, at::Device device, const Program& program);
 
 }  // namespace icc

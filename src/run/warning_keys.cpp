@@ -20,6 +20,8 @@ auto keys(Of<Outliers>) {
 auto keys(Of<RareClass>) {
   return std::tuple{Key{"target", &RareClass::target}, Key{"rows", &RareClass::rows}};
 }
+auto keys(Of<IdleInputs>) { return std::tuple{Key{"inputs", &IdleInputs::inputs}}; }
+auto keys(Of<PastBestRound>) { return std::tuple{}; }
 auto keys(Of<UselessPredictor>) {
   return std::tuple{Key{"metric", &UselessPredictor::metric}, Key{"score", &UselessPredictor::score},
                     Key{"constant", &UselessPredictor::constant}, Key{"loaded", &UselessPredictor::loaded}};

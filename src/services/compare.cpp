@@ -13,12 +13,11 @@ namespace {
 /// Runs each baseline on one sample of test rows.
 class Baselines {
  public:
-  Baselines(const Session& session, const CompareOptions& options, const Dataset& rows)
+  Baselines(const Session& session, const CompareOptions& options, int64_t rows)
       : session_(&session),
         options_(&options),
 
-        subject_(session.output, session.run->whole_split().training, rows, session.seed("compare"),
-                 session.context),
+        subject_(session.subject(rows, "compare")),
         mlp_(dynamic_cast<const Mlp*>(session.run->model.get())) {}
 
   [[nodiscard]] const Subject& subject() const { return subject_; }
@@ -30,8 +29,8 @@ class Baselines {
     return !needs_gradients || session_->output.differentiable() != nullptr;
   }
 
-  /// [inputs, rows]
-  Tensor attributions(Method method) {
+  /// [inputs, rows], or NaN if the model refuses the points that the method tries.
+  Tensor attributions(Method method) try {
     switch (method) {
       case Method::shap:
         return shap(subject_, background());
@@ -49,6 +48,8 @@ class Baselines {
         if (!lime_.defined()) lime_ = lime(subject_, options_->lime_samples);
         return lime_;
     }
+  } catch (const InputError&) {
+    return at::scalar_tensor(NAN);
   }
 
   /// One score an input.
@@ -142,7 +143,7 @@ Comparison compare(const Run& run, const CompareOptions& options, const Context&
   }
   const int64_t rows =
       options.sample.value_or(std::clamp<int64_t>(12'000 / std::ssize(result.inputs), 30, 1000));
-  Baselines baselines(session, options, run.whole_split().test.slice(0, rows));
+  Baselines baselines(session, options, rows);
   std::ranges::copy(run_baselines(session, baselines, result), std::back_inserter(rankings));
   if (rankings.empty()) {
     throw InputError(

@@ -60,10 +60,8 @@ Explanation explain(const Run& run, const ExplainOptions& options, const Context
       warnings.emplace_back(warning::ConstantFlows{name, result.constant_models, session.about.flows});
   }
 
-  const Split split = run.whole_split();
-  const auto rows = std::clamp<int64_t>(1600 / std::ssize(session.output.inputs()), 10, 200);
-  const Subject subject(session.output, split.training, split.test.slice(0, rows),
-                        session.seed("faithfulness"), session.context);
+  const Subject subject = session.subject(
+      std::clamp<int64_t>(1600 / std::ssize(session.output.inputs()), 10, 200), "faithfulness");
   explanation.faithfulness = rate(session, subject, explanation.rankings(), options.rating, 30'000);
   explanation.about = session.about;
   return explanation;

@@ -14,7 +14,7 @@ namespace {
 
 /// The options that mean nothing to this problem, by name.
 Names unheeded(const Problem& problem) {
-  if (!problem.brings_predictor()) return {"predictions", "model-output", "classes"};
+  if (!problem.brings_predictor()) return {"predictions", "model-output", "classes", "codes"};
   Names names{"validation"};
   for (const Json& own : {record_of(MlpOptions{}), record_of(GuidanceOptions{})}) {
     for (const auto& [name, value] : own.items()) names.push_back(name);
@@ -27,6 +27,9 @@ std::string config_of(Problem problem, FitOptions options, const Prepared& prepa
   problem.inputs.resize(prepared.inputs.size() - prepared.given_blanks.size());
   Json config = record(parameters(problem) + parameters(options));
   for (const auto& name : unheeded(problem)) config.erase(name);
+  // A run is handed on, and a command may hold a secret.
+  for (const Json program = record_of(Program{}); const auto& [name, unused] : program.items())
+    config.erase(name);
   return to_text(config);
 }
 
@@ -35,8 +38,8 @@ std::map<std::string, std::string> hashes_of(const Problem& problem, const Prepa
   const Path* const graph = std::get_if<Path>(&problem.graph);
   hashes["graph"] = graph != nullptr ? sha256_of_file(*graph) : sha256(record_of(problem)["graph"].dump());
   if (!prepared.model) return hashes;
-  if (const auto* loaded = dynamic_cast<const LoadedModel*>(&GivenBlanks::unwrapped(*prepared.model)))
-    hashes["predictor"] = sha256_of_files(loaded->files());
+  const auto* const loaded = dynamic_cast<const LoadedModel*>(&GivenBlanks::unwrapped(*prepared.model));
+  if (loaded != nullptr && !loaded->files().empty()) hashes["predictor"] = sha256_of_files(loaded->files());
   return hashes;
 }
 
@@ -68,6 +71,8 @@ void doubt_prediction(Run& run, const std::vector<OutputMoments>& outputs) {
 }  // namespace
 
 void validate(const Problem& problem, const FitOptions& options) {
+  if (is_given(problem.predictor) && !problem.program.command.empty())
+    throw InvalidOption("predictor-command", "is one model, and the predictor another", "choose one");
   Json changed = changes_in(validated(options));
   changed.update(changes_in(validated(problem)));
   for (const auto& name : unheeded(problem)) {

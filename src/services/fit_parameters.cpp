@@ -60,6 +60,13 @@ Parameters flow_parameters(FlowOptions& options) {
 
 }  // namespace
 
+Parameters parameters(Program& program) {
+  return {parameter("predictor-command", program.command,
+                    "A program that predicts, through Arrow on its standard input and output"),
+          parameter("predictor-timeout", program.timeout, "The most seconds to wait for each of its answers",
+                    {0.1, 1e9})};
+}
+
 Parameters parameters(Problem& problem) {
   const Parameters own{
       parameter("data", problem.data, "The table: CSV or the like, Parquet or Feather; - is standard input"),
@@ -70,14 +77,17 @@ Parameters parameters(Problem& problem) {
       types_parameter(problem.types),
       groups_parameter(problem.groups, "Variables to report as one sum too, as in protected=sex,age"),
       parameter("predictor", problem.predictor,
-                "Your own model, ONNX or TorchScript, in place of training one"),
+                "Your own model, in place of training one: a file of XGBoost, LightGBM, ONNX or TorchScript"),
+      map_parameter("codes", problem.codes,
+                    "The levels that it codes as 0, 1, ..., as in term=12,36,60, or each as level:code",
+                    as_words),
       parameter("predictions", problem.predictions,
                 "A column of that model's predictions, to check it against"),
       parameter("model-output", problem.link, "What that model returns, if it cannot be told"),
       parameter("classes", problem.classes, "That model's classes, in its order, if it does not name them"),
       parameter("validation", problem.validation, "A table to validate on, in place of a part of the data"),
       parameter("shifted", problem.shifted, "A table from a shifted distribution, scored at each epoch")};
-  return own + parameters(problem.format);
+  return own + parameters(problem.program) + parameters(problem.format);
 }
 
 Parameters parameters(MlpOptions& options) {

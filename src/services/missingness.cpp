@@ -118,13 +118,13 @@ void require_learnable(const Dag& graph, const Dataset& data) {
 }
 
 Names telling_blanks(const Dataset& data, const Names& inputs, const std::string& target) {
+  if (!has_blanks(data.values)) return {};
   const Dataset rows = where_seen(data, target).slice(0, most_tested_rows).to(at::kCPU);
-  Names telling = blank_variables(rows.select(inputs));
+  Names telling = untold_blanks(rows, inputs);
+  if (telling.empty()) return telling;
   Names all = inputs;
   all.push_back(target);
-  for (const auto& column : telling) {
-    if (!position_of(all, missing_name(column))) all.push_back(missing_name(column));
-  }
+  std::ranges::transform(telling, std::back_inserter(all), missing_name);
   const Regression regression(select_with_indicators(rows, all));
   std::erase_if(telling, [&](const std::string& column) {
     Names others = inputs;
@@ -139,7 +139,14 @@ Dag with_missingness(const Dag& graph, const Names& columns, const Dataset& data
   const bool target_is_leaf = target_node && graph.children(*target_node).empty();
   Names added;
   for (const auto& name : graph.names()) {
-    if (position_of(columns, name) && !position_of(graph.names(), missing_name(name))) added.push_back(name);
+    if (!position_of(columns, name)) continue;
+    if (!position_of(graph.names(), missing_name(name))) {
+      added.push_back(name);
+    } else if (!data.variable(missing_name(name)).is_indicator()) {
+      throw InputError(std::format("the column '{}' has the name that icc gives to the blanks of '{}'",
+                                   missing_name(name), name),
+                       "rename it");
+    }
   }
   if (added.empty()) return graph;
   Names all = graph.names();

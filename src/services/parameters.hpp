@@ -12,6 +12,7 @@
 namespace icc {
 
 Parameters parameters(Problem& problem);
+Parameters parameters(Program& program);
 Parameters parameters(MlpOptions& options);
 Parameters parameters(GuidanceOptions& options);
 Parameters parameters(FitOptions& options);

@@ -6,9 +6,8 @@
 
 #include "core/limits.hpp"
 #include "icc/core/error.hpp"
-#include "icc/predictor/given_blanks.hpp"
-#include "loaded/infer_outcome.hpp"
 #include "services/missingness.hpp"
+#include "services/own_model.hpp"
 #include "services/tables.hpp"
 #include "tensor/distinct.hpp"
 #include "tensor/random.hpp"
@@ -48,7 +47,7 @@ Names choose_inputs(const Problem& spec, const Dag& graph, const Names& columns,
 
   if (!declared.empty())
     inputs = bind_inputs(declared, inputs.empty() ? graph.names() : inputs, !inputs.empty());
-  if (inputs.empty() && spec.brings_predictor()) {
+  if (inputs.empty() && is_given(spec.predictor)) {
     throw InputError("the model takes unnamed columns, and a wrong order would give a wrong answer",
                      "list them in the order it was trained on, as in --inputs a,b,c");
   }
@@ -79,15 +78,6 @@ Variables resolve_types(Variables types, const Names& columns) {
   return types;
 }
 
-/// What a model reads as text must reach it as written, even if it looks like numbers.
-Names text_inputs(const LoadedModel* model, const Names& inputs) {
-  Names names;
-  for (int64_t position = 0; const auto& name : inputs) {
-    if (model != nullptr && model->takes_text(position++)) names.push_back(name);
-  }
-  return names;
-}
-
 void require_substance(const Dataset& data, const std::string& target, const std::string& source) {
   if (data.rows() < limits::fewest_rows)
     throw InputError(
@@ -115,32 +105,6 @@ Tensor shuffle(const Table& table, const std::string& target, Seed seed) {
     return (flags.cumsum(0, at::kDouble) - 0.5) / flags.sum();
   };
   return order.take(at::where(is_blank, progress(is_blank), progress(~is_blank)).argsort(/*stable=*/true));
-}
-
-/// Finds the columns whose blanks the model is to be given, and adds their indicators to the problem.
-void give_blanks(Prepared& problem) {
-  const Names& inputs = problem.inputs;
-  Names blank = blank_variables(problem.data);
-  std::erase_if(blank, [&](const auto& name) {
-    return !position_of(inputs, name) || position_of(inputs, missing_name(name));
-  });
-  if (blank.empty()) return;
-  const std::string& target = problem.outcome.name;
-  Names& given = problem.given_blanks;
-  given = problem.model ? columns_taking_blanks(*problem.model, binding_sample(problem.data, inputs), blank)
-                        : telling_blanks(problem.data, inputs, target);
-  std::erase_if(given, [&](const auto& name) { return !position_of(blank, name); });
-  std::ranges::sort(given, {}, [&](const auto& name) { return position_of(inputs, name); });
-  for (const auto& name : given) {
-    if (position_of(problem.graph.names(), missing_name(name)) &&
-        !problem.data.variable(missing_name(name)).is_indicator())
-      throw InputError(std::format("the column '{}' has the name that icc gives to the blanks of '{}'",
-                                   missing_name(name), name),
-                       "rename it");
-    problem.inputs.push_back(missing_name(name));
-  }
-  if (problem.model) problem.model = GivenBlanks::around(problem.model, given);
-  problem.graph = with_missingness(problem.graph, given, problem.data, target);
 }
 
 /// Laid out as in `Run`.
@@ -212,49 +176,37 @@ Prepared prepare(const Problem& problem, Seed seed, const Context& context) {
                      "name a column to predict with --target, or your own model with --predictor");
   }
   Prepared prepared;
-  OutcomeHints hints{problem.target, problem.link, problem.classes};
-  auto [graph, columns] = match_graph(problem, reader, hints.target);
+  std::string target = problem.target;
+  auto [graph, columns] = match_graph(problem, reader, target);
   prepared.graph = graph;
+  const OwnModel own(problem, context.device);
+  prepared.inputs = choose_inputs(problem, graph, columns, target, own.declared_inputs());
 
-  std::shared_ptr<LoadedModel> loaded;
-  Names declared;
-  if (problem.predictor.index() != 0) {
-    prepared.model = std::get<1>(problem.predictor);
-    declared = prepared.model->inputs();
-  } else if (problem.brings_predictor()) {
-    prepared.model = loaded = load_model(std::get<Path>(problem.predictor), context.device);
-    declared = loaded->declared_inputs();
-  }
-  prepared.inputs = choose_inputs(problem, graph, columns, hints.target, declared);
   if (!problem.predictions.empty()) {
     if (position_in_any_case(columns, problem.predictions))
       throw InputError(std::format("'{}' holds predictions, so it cannot be the target or in the graph",
                                    problem.predictions));
     columns.push_back(problem.predictions);
   }
-  Table table = reader.read({columns, hints.target, resolve_types(problem.types, columns),
-                             text_inputs(loaded.get(), prepared.inputs)});
+  Table table = reader.read(
+      {columns, target, resolve_types(problem.types, columns), own.columns_of_levels(prepared.inputs)});
   prepared.warnings = table.warnings;
   if (problem.data.index() == 0) prepared.hashes["data"] = reader.hash();
-  const Tensor order = shuffle(table, hints.target, seed.child("split"));
+  const Tensor order = shuffle(table, target, seed.child("split"));
   const Dataset all = reader.to_dataset(table, order);
-  prepared.data = graph_and_target(all, graph, hints.target);
-  require_substance(prepared.data, hints.target, reader.name());
+  prepared.data = graph_and_target(all, graph, target);
+  require_substance(prepared.data, target, reader.name());
   require_learnable(graph, prepared.data);
 
-  if (loaded) loaded->bind(binding_sample(prepared.data, prepared.inputs), std::nullopt);
-  prepared.outcome = prepared.model
-                         ? infer_outcome(*prepared.model, patched(prepared.data), hints)
-                         : Outcome::of_target(all.variable(hints.target), all.column(hints.target));
-  give_blanks(prepared);
-  if (prepared.graph.size() > graph.size())
-    prepared.data = graph_and_target(all, prepared.graph, hints.target);
-  if (!problem.predictions.empty()) {
-    Names checked = prepared.inputs;
-    checked.push_back(problem.predictions);
-    verify_predictions(*prepared.model, prepared.outcome, select_with_indicators(all, checked),
-                       problem.predictions, order + 1);
+  if (problem.brings_predictor()) {
+    own.connect(prepared, target, {all, order + 1, reader.is_text()});
+  } else {
+    prepared.outcome = Outcome::of_target(all.variable(target), all.column(target));
+    prepared.given_blanks = telling_blanks(prepared.data, prepared.inputs, target);
   }
+  for (const auto& column : prepared.given_blanks) prepared.inputs.push_back(missing_name(column));
+  prepared.graph = with_missingness(graph, prepared.given_blanks, prepared.data, target);
+  if (prepared.graph.size() > graph.size()) prepared.data = graph_and_target(all, prepared.graph, target);
   prepared.validation = extra_table("validation", problem.validation, problem.format, prepared, context);
   prepared.shifted = extra_table("shifted", problem.shifted, problem.format, prepared, context);
   return prepared;

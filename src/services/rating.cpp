@@ -1,3 +1,4 @@
+#include "icc/core/error.hpp"
 #include "services/session.hpp"
 
 namespace icc {
@@ -23,7 +24,14 @@ Ratings rate(Session& session, const Subject& subject, const std::vector<Ranking
   const NoiseOptions noise{options.noise, options.scale, options.draws.value_or(affordable)};
 
   Ratings ratings{{subject.rows().size(1), session.run->split().test.rows(), session.about.seed, noise}, {}};
-  for (const Faithfulness& result : measure_faithfulness(subject, scores, noise)) {
+  std::vector<Faithfulness> results(rankings.size());
+  try {
+    results = measure_faithfulness(subject, scores, noise);
+  } catch (const InputError&) {
+    for (auto& [pgi, pgu, skipped] : results) pgi = pgu = {{}, {NAN, NAN}, {NAN, NAN}};
+    add_new(session.about.warnings, {warning::MethodLeftOut{"the test by PGI and PGU"}});
+  }
+  for (const Faithfulness& result : results) {
     ratings.methods.push_back({rankings[ratings.methods.size()], result});
     if (result.skipped_draws) add_new(session.about.warnings, {warning::UndefinedUnderNoise{}});
   }

@@ -36,6 +36,7 @@ void to_json(Json& json, const Faithfulness& faithfulness) {
     json[name + "_auc_stderr"] = curve.auc.standard_error;
     json[name + "_sum"] = curve.sum.value;
     json[name + "_sum_stderr"] = curve.sum.standard_error;
+    json[name] = json[name + "_stderr"] = Json::array();
     for (const auto& [value, error] : curve.by_k) {
       json[name].push_back(value);
       json[name + "_stderr"].push_back(error);

@@ -38,10 +38,10 @@ std::optional<Result> latest(const Path& folder, const Run& run, const Focus& fo
 
 }  // namespace
 
-Run open_run(const Path& folder, const Context& context) {
+Run open_run(const Path& folder, const Context& context, const Program& program) {
   const SerialKernels serial;
   const FolderLock lock(folder, FolderLock::Access::read);
-  Run run = read_run(folder, context.device);
+  Run run = read_run(folder, context.device, program);
   for (const Names checks = saved_results(folder, kind_of(Of<Check>{}), run.id);
        const auto& place : checks | std::views::reverse)
     heed(run, read_saved<Check>(folder, place));

@@ -7,13 +7,20 @@
 
 namespace icc {
 
-Session::Session(const Run& subject, const Focus& focus, const Context& given)
-    : run(&subject),
-      context(given.on(subject.device())),
-      flows(subject.flow.members()),
-      output(subject.model, subject.outcome, focus.output),
-      about{subject.warnings, subject.id, output.description(), std::ssize(flows),
-            focus.seed.value_or(subject.seed)} {}
+Session::Session(const Run& fitted, const Focus& focus, const Context& given)
+    : run(&fitted),
+      context(given.on(fitted.device())),
+      flows(fitted.flow.members()),
+      output(fitted.model, fitted.outcome, focus.output),
+      about{fitted.warnings, fitted.id, output.description(), std::ssize(flows),
+            focus.seed.value_or(fitted.seed)} {}
+
+Subject Session::subject(int64_t rows, std::string_view purpose) const {
+  const Split split = run->whole_split();
+  Subject made(output, split.training, split.test.slice(0, rows), seed(purpose), context);
+  if (dynamic_cast<const Mlp*>(run->model.get()) == nullptr) made.keep_to_seen_values();
+  return made;
+}
 
 std::vector<Aggregate> chosen(std::optional<Aggregate> aggregate) {
   if (aggregate) return {*aggregate};

@@ -9,9 +9,12 @@ namespace icc {
 
 /// One analysis at work on one output of a run.
 struct Session {
-  Session(const Run& subject, const Focus& focus, const Context& given);
+  Session(const Run& fitted, const Focus& focus, const Context& given);
 
   [[nodiscard]] Seed seed(std::string_view purpose) const { return Seed(about.seed).child(purpose); }
+
+  /// For the baselines, on up to so many test rows.
+  [[nodiscard]] Subject subject(int64_t rows, std::string_view purpose) const;
 
   SerialKernels serial;
   const Run* run;
@@ -29,7 +32,8 @@ Groups resolve_groups(Groups groups, const Dag& graph);
 /// Warns if a number lies outside its column's range, where the models have seen nothing.
 void warn_if_outside(const Dataset& data, const std::string& name, double value, Warnings& warnings);
 
-/// Measures PGI and PGU in about `budget` predictions, and adds any warning to the session's.
+/// Measures PGI and PGU in about `budget` predictions, and adds any warning to the session's. If the model
+/// refuses the noise, they are NaN.
 Ratings rate(Session& session, const Subject& subject, const std::vector<Ranking>& rankings,
              const RatingOptions& options, int64_t budget);
 

@@ -13,6 +13,8 @@ class TableReader {
 
   [[nodiscard]] std::string name() const { return file_.path.string(); }
   [[nodiscard]] Names header(const Names& wanted) const;
+  /// Whether it is text, which has no blanks but empty cells and markers.
+  [[nodiscard]] bool is_text() const { return source_.index() == 0 && holds_text(file_); }
   /// Empty for a table in memory.
   [[nodiscard]] std::string hash() const { return source_.index() == 0 ? sha256_of(file_) : ""; }
   /// With the format's missing values.

@@ -31,6 +31,19 @@ size_t locate(const TextTable& text, const std::string& name) {
   return matches.front();
 }
 
+/// A line of dashes under the header, as a ruler or for no units, would pass for a row of blanks.
+void skip_ruler(TextTable& text) {
+  const auto first = std::ranges::find_if(text.lines, std::identity{});
+  bool has_numbers = false;
+  for (size_t column = 0; column < text.columns.size() && text.separator != 0; ++column) {
+    if (!text.columns[column]) continue;
+    const Cells cells = text.cells(column);
+    if (cells.size() < 2 || cells[0].find_first_not_of('-') != std::string_view::npos) return;
+    has_numbers = has_numbers || (!cells[0].empty() && read_number(cells[1], '.'));
+  }
+  if (has_numbers) *first = 0;
+}
+
 /// A column's own cells decide, then the other columns', then the custom that goes with the separator.
 char decimal_mark(const TextColumn& column, const DecimalEvidence& own, const DecimalEvidence& whole_file,
                   char separator) {
@@ -158,6 +171,7 @@ void require_columns(const Names& header, const Names& names, const std::string&
 Table read_table(const TableFile& file, const TableRequest& request, const Context& context) {
   TextTable text = read_text_table(file, request.columns);
   require_columns(text.header, request.columns, text.source);
+  skip_ruler(text);
   std::vector<uint32_t> lines = text.lines;
   std::erase(lines, 0);
   if (lines.empty()) throw InputError(text.source + " has a header but no rows");

@@ -13,13 +13,18 @@
 namespace icc {
 namespace {
 
-TextTable read(const TableFile& file, const Names& names, Extent extent) {
+/// None for a folder.
+std::optional<Format> format_of(const TableFile& file) {
   std::error_code ignored;
-  if (!file.bytes && is_directory(file.path, ignored)) return read_folder(file.path, names, extent);
-  const Format format =
-      format_of(std::string_view(*checked(open_unpacked(file)->Read(512), file.path)), file);
+  if (!file.bytes && is_directory(file.path, ignored)) return std::nullopt;
+  return format_of(std::string_view(*checked(open_unpacked(file)->Read(512), file.path)), file);
+}
+
+TextTable read(const TableFile& file, const Names& names, Extent extent) {
+  const auto format = format_of(file);
+  if (!format) return read_folder(file.path, names, extent);
   return format == Format::text ? read_delimited(file, names, extent)
-                                : read_columnar(file, format, names, extent);
+                                : read_columnar(file, *format, names, extent);
 }
 
 }  // namespace
@@ -56,6 +61,8 @@ std::vector<int> matching_columns(const Names& header, const Names& names) {
   }
   return columns;
 }
+
+bool holds_text(const TableFile& file) { return format_of(file) == Format::text; }
 
 Names read_header(const TableFile& file, const Names& names) {
   return read(file, names, Extent::header).header;

@@ -37,6 +37,7 @@ struct TextTable {
   [[nodiscard]] std::string where(int64_t line) const;
 };
 
+bool holds_text(const TableFile& file);
 /// The header is the first line, and the separator the one, that yields the most of `names`.
 Names read_header(const TableFile& file, const Names& names);
 /// Reads every column that matches one of `names` in any letter case. The file's content gives its format.

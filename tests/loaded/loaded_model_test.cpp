@@ -1,5 +1,7 @@
+#include "loaded/loaded_model.hpp"
+
 #include "icc/predictor/score.hpp"
-#include "loaded/infer_outcome.hpp"
+#include "loaded/verify_predictions.hpp"
 #include "models/exact_model.hpp"
 #include "services/prepare.hpp"
 #include "support/command.hpp"
@@ -77,8 +79,10 @@ TEST(LoadedModel, PassesItsCheckThroughSmallShiftsOnManyRowsButNotLargeOnes) {
     const Tensor p = n[0].sigmoid();
     const Dataset data{{{"p"}, {"saved"}}, at::stack({p, p + (shift * n[1])})};
     return refusal([&] {
-      verify_predictions(exact::reads("p"), {"y", Link::probability, {"0", "1"}}, data, "saved",
-                         at::arange(2000, at::kLong));
+      const exact::Formula model = exact::reads("p");
+      const Outcome outcome{"y", Link::probability, {"0", "1"}};
+      const PredictionCheck check(model, data, "saved", at::arange(2000, at::kLong));
+      if (!check.confirm(outcome)) check.refuse(outcome, true);
     });
   };
   EXPECT_EQ(attempt(0.002), "no error");
@@ -99,13 +103,19 @@ TEST(LoadedModel, IsRefusedWithTheReason) {
   EXPECT_THAT(refusal([] { load_model(scratch_file("m.pt", "PK\x03\x04"), at::kCPU); }),
               HasSubstr("torch.jit.trace"));
 
+  EXPECT_THAT(refusal([] { load_model(scratch_file("m.pt", "PK\x03\x04m/archive_format"), at::kCPU); }),
+              HasSubstr("from torch.export"));
+  EXPECT_THAT(refusal([] { load_model(scratch_file("m.pt", "PK\x03\x04m/constants.pkl"), at::kCPU); }),
+              HasSubstr("a later PyTorch"));
+
   Problem reordered = spec("network.pt", "default", matrix());
   reordered.types = {{"default", Kind::ordered, {"yes", "no"}}};
   EXPECT_THAT(attempt(reordered), HasSubstr("could be yes,no or no,yes"));
 
   Problem swapped = spec("lightgbm.onnx", "loss", {"income", "age", "debt"});
   swapped.predictions = "lightgbm";
-  EXPECT_THAT(attempt(swapped), HasSubstr("disagrees with 'lightgbm'"));
+  EXPECT_THAT(attempt(swapped),
+              AllOf(HasSubstr("disagrees with 'lightgbm'"), HasSubstr("--inputs 'debt,age,income'")));
   swapped.inputs = matrix();
   EXPECT_EQ(attempt(swapped), "no error");
 }

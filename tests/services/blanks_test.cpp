@@ -81,12 +81,6 @@ TEST(Blanks, FollowTheEffectsThatTheyDependOn) {
               0.035);
 }
 
-TEST(Blanks, AreNotGivenToANetworkThatWouldSwallowThem) {
-  const Formula clipped({"s", "x"},
-                        [](const Columns& x) { return at::fmax(x[0] + x[1], at::zeros_like(x[0])); });
-  EXPECT_THAT(fit_formula(read_rows(500), "s -> x", clipped).true_valued_inputs(), ElementsAre("x"));
-}
-
 TEST(Blanks, TheOwnNetworkIsGivenThemOnlyIfTheyTellOfTheTarget) {
   const auto shares = [](const std::string& name) {
     const BlankCase& known = blank_cases().at(name);

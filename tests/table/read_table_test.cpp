@@ -18,7 +18,7 @@ TEST(ReadTable, GivesTheSameForFilesAsPeopleSaveThem) {
                                     {"y", "unordered", "yes", "no", "yes"}};
   for (const std::string text :
        {"x,y\n1.5,yes\n-2e3,no\n3,yes\n", "\xef\xbb\xbfx;y\r\n1,5;yes\r\n-2.000,0;no\r\n3;yes",
-        "x\ty\r1.5\tyes\r-2,000\tno\r+3\tyes\r",
+        "x,y\n---,\n1.5,yes\n-2e3,no\n3,yes\n", "x\ty\r1.5\tyes\r-2,000\tno\r+3\tyes\r",
         "Loans, 2024\n\nX , Y\n 1.5 , \"yes\"\n\n,\n  \n-2000,no\n3, YES \n,\n",
         ",y,notes,x,,x\n0,yes,\"a,\nb\",1.5,,1.5\n1,no,caf\xe9,-2000,,-2000\n2,yes,5\" nail,3,,3\n"}) {
     auto columns = spelt(read(text));

@@ -23,6 +23,10 @@ class Subject {
   Subject(const Predictor& predictor, const Dataset& reference, const Dataset& rows, Seed seed,
           Context context = {});
 
+  /// From now on, a number with few values is moved to the nearest before the predictor sees it. A user's
+  /// model may know no others.
+  void keep_to_seen_values();
+
   [[nodiscard]] const Predictor& predictor() const { return *predictor_; }
   [[nodiscard]] const Dataset& reference() const { return reference_; }
   [[nodiscard]] const Tensor& rows() const { return rows_; }
@@ -47,6 +51,7 @@ class Subject {
   Tensor distinct_;
   Tensor kinds_;
   Tensor outputs_;
+  std::map<int64_t, Tensor> seen_values_;  // By input.
   Seed seed_;
   Context context_;
 };

@@ -47,6 +47,17 @@ struct RareClass {
   int64_t rows = 0;  ///< The training rows outside the commonest class.
 };
 
+/// Inputs of the user's model that never change its output.
+struct IdleInputs {
+  static constexpr std::string_view code = "idle-inputs";
+  Names inputs;
+};
+
+/// An XGBoost model that stopped early, and is used to its last round.
+struct PastBestRound {
+  static constexpr std::string_view code = "past-best-round";
+};
+
 struct UselessPredictor {
   static constexpr std::string_view code = "useless-predictor";
   std::string metric;
@@ -149,10 +160,10 @@ namespace icc {
 
 using Warning =
     std::variant<warning::LikelyCode, warning::TargetAsNumber, warning::LookalikeLevels, warning::Outliers,
-                 warning::RareClass, warning::UselessPredictor, warning::PoorFlow, warning::WrongGraph,
-                 warning::Unlearnt, warning::PredictionMisfit, warning::BudgetSpent, warning::ConstantFlows,
-                 warning::OutsideRange, warning::ImpossibleRows, warning::FilledRows,
-                 warning::UndefinedUnderNoise, warning::MethodLeftOut, warning::Worded>;
+                 warning::RareClass, warning::IdleInputs, warning::PastBestRound, warning::UselessPredictor,
+                 warning::PoorFlow, warning::WrongGraph, warning::Unlearnt, warning::PredictionMisfit,
+                 warning::BudgetSpent, warning::ConstantFlows, warning::OutsideRange, warning::ImpossibleRows,
+                 warning::FilledRows, warning::UndefinedUnderNoise, warning::MethodLeftOut, warning::Worded>;
 using Warnings = std::vector<Warning>;
 
 /// The table's owner may be shown a cell of it, and nobody else.

@@ -16,6 +16,8 @@ Names with_indicator_among(const Names& names);
 bool has_blanks(const Tensor& values);
 /// The variables that have any.
 Names blank_variables(const Dataset& data);
+/// Those of a predictor's `inputs` that have blanks in `data`, and no indicator among them.
+Names untold_blanks(const Dataset& data, Names inputs);
 /// A column without its blanks.
 Tensor seen(const Tensor& column);
 /// The rows on which the variable is not blank.

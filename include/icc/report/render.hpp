@@ -20,6 +20,8 @@ std::string render_json(const Result& result);
 /// Its JSON, CSVs and figures under their usual names; for a review, the page.
 Files render_files(const Result& result);
 
+/// Its main figure as SVG, for the table's owner: unlike the page, it may show a rare value.
+std::string render_chart(const Result& result);
 /// One HTML file with no script, no link out and no one person's value.
 std::string render_page(const Review& review);
 

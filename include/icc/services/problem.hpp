@@ -7,6 +7,7 @@
 #include "icc/attribution/estimate_icc.hpp"
 #include "icc/graph_file/graph_file.hpp"
 #include "icc/predictor/outcome.hpp"
+#include "icc/run/program.hpp"
 #include "icc/services/table_source.hpp"
 
 namespace icc {
@@ -23,6 +24,9 @@ struct Problem {
 
   /// Your own model. Without one, icc trains an MLP.
   std::variant<Path, std::shared_ptr<const Predictor>> predictor{};
+  Program program{};  ///< Or a program that runs it.
+  std::map<std::string, Names>
+      codes{};  ///< For a column that it takes as codes: the levels from 0 up, or each as level:code.
   std::string predictions{};   ///< A column to check it against.
   std::optional<Link> link{};  ///< What it returns, if that cannot be told.
   Names classes{};             ///< In its order, if it does not name them.
@@ -30,7 +34,7 @@ struct Problem {
   TableSource validation{};  ///< In place of a part of the data.
   TableSource shifted{};     ///< From a shifted distribution, to score the predictor on.
 
-  [[nodiscard]] bool brings_predictor() const { return is_given(predictor); }
+  [[nodiscard]] bool brings_predictor() const { return is_given(predictor) || !program.command.empty(); }
 };
 
 }  // namespace icc

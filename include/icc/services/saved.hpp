@@ -1,12 +1,15 @@
 #pragma once
 
+#include "icc/run/program.hpp"
 #include "icc/services/review.hpp"
 
 /// Reading a run directory. These throw InputError for a file that is not as it was saved.
 namespace icc {
 
 /// A run of any released format, on the context's device, with the verdicts of the checks saved in it.
-Run open_run(const Path& folder, const Context& context = {});
+/// If a program made its predictions, it can predict only with that `program`, which is checked to be the
+/// same.
+Run open_run(const Path& folder, const Context& context = {}, const Program& program = {});
 
 /// The latest saved shares for that output and seed that have both aggregates.
 std::optional<Explanation> recall_explanation(const Path& folder, const Run& run, const Focus& focus = {});
