@@ -169,3 +169,27 @@ def test_pip_installs_it(tmp_path):
     options = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index", "--target", tmp_path]
     subprocess.run([sys.executable, "-m", "pip", "install", *options, Path(__file__).parents[1]], check=True)
     assert {"_relay.py", "py.typed"} <= {path.name for path in (tmp_path / "icc").iterdir()}
+
+
+def test_a_function_gets_its_columns_in_the_order_of_the_frame(chain):
+    frame = chain[["b", "a"]][:200]
+    run = icc.train(frame, graph=[("a", "b")], predictor=lambda rows: rows.to_numpy() @ [1, 10], **HASTY)
+    assert predictions(run, frame[:5]).ravel() == pytest.approx(frame[:5].to_numpy() @ [1, 10], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["s", "s "],
+        ["Yes", "yes", "no"],
+        ["", "s"],
+        list(pd.period_range("2024-01", periods=3, freq="M")),
+        list(pd.date_range("2024-01-01", periods=3).date),
+    ],
+)
+def test_a_function_gets_the_very_values_of_the_frame(chain, values):
+    frame = pd.DataFrame({"a": chain.a[:120], "v": values * (120 // len(values))})
+    run = hasty(frame, lambda rows: rows.a + [values.index(value) for value in rows.v])
+    assert predictions(run, frame[:6]).ravel() == pytest.approx(
+        frame.a[:6] + np.arange(6) % len(values), abs=1e-5
+    )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
-from support import hasty, predictions, table
+from support import HASTY, hasty, predictions, table
 
 import icc
 
@@ -183,3 +183,42 @@ def test_what_is_not_supported_is_refused_by_name_and_runs_from_python(tmp_path)
             hasty(frame, tmp_path / name)
     for model in (linear, plain):
         assert_same(hasty(frame, model), frame, model.predict(frame))
+
+
+@pytest.mark.parametrize("levels", [["no", "yes"], ["1", "2", "3"], [1, 2, 3], ["0", "1", "2+"]])
+def test_a_boolean_is_not_taken_for_the_category_beside_it(levels):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"v": pd.Categorical(random.choice(levels, 400)), "b": random.random(400) < 0.5})
+    model = lightgbm.LGBMRegressor(verbose=-1, n_jobs=1).fit(frame, frame.v.cat.codes + 3 * frame.b)
+    assert predictions(hasty(frame, model), frame[:20]).ravel() == pytest.approx(
+        model.predict(frame[:20]), abs=1e-5
+    )
+
+
+def test_spellings_that_the_model_tells_apart_are_kept_or_refused(tmp_path):
+    frame = pd.DataFrame({"v": pd.Categorical(["Yes", "yes", "no"] * 50), "x": np.linspace(0, 1, 150)})
+    model = xgboost.XGBRegressor(enable_categorical=True, n_jobs=1).fit(frame, frame.v.cat.codes + frame.x)
+    assert predictions(hasty(frame, model), frame[:6]).ravel() == pytest.approx(
+        model.predict(frame[:6]), abs=1e-5
+    )
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    with pytest.raises(icc.InputError, match="as one level"):
+        icc.train(tmp_path / "t.csv", graph=[("v", "x")], predictor=model, **HASTY)
+
+
+def test_a_blank_that_the_model_takes_is_never_filled_in():
+    frame, signal = table(0, blanks=False)
+    frame = frame[["loan size", "late"]]
+    run = hasty(frame, xgboost.XGBRegressor(n_jobs=1).fit(frame, signal))
+    with pytest.raises(icc.InputError, match="blanks in late"):
+        run.explain(rows=frame[:3].assign(late=[1, np.nan, 0]))
+
+
+def test_the_hint_for_codes_gives_what_pandas_makes_of_a_blank():
+    frame = pd.DataFrame({"g": ["e", "n", None, "s"] * 40, "x": np.linspace(0, 1, 160)})
+    coded = frame.assign(g=frame.g.astype("category").cat.codes)
+    model = xgboost.XGBRegressor(n_jobs=1).fit(coded, coded.g**2 - 5 * coded.g + coded.x)
+    with pytest.raises(icc.InputError, match=r"'g=\(blank\):-1,e:0,n:1,s:2' where a blank is -1"):
+        hasty(frame, model)
+    run = hasty(frame, model, codes={"g": ["(blank):-1", "e:0", "n:1", "s:2"]})
+    assert predictions(run, frame[:8]).ravel() == pytest.approx(model.predict(coded[:8]), abs=1e-5)

@@ -20,24 +20,36 @@ bool could_have(const Names& levels, const Booster::Feature& feature, const Vari
   return variable.is_category() ? known > 0 : known * 10 >= codes.numel() * 9;
 }
 
+enum class Evidence : uint8_t { none, has_levels, same_spelling, split_as_category };
+
+/// That a column was such a category. True and false also pass for the levels 1 and 0, or yes and no.
+Evidence evidence_for(const Names& levels, const Booster::Feature& feature, const Variable& variable) {
+  if (feature.is_category) return Evidence::split_as_category;
+  if (!variable.is_category()) return Evidence::none;
+  const bool is_spelt_alike =
+      std::ranges::find_first_of(variable.written_levels, levels) != variable.written_levels.end();
+  return is_spelt_alike ? Evidence::same_spelling : Evidence::has_levels;
+}
+
 /// Gives each of LightGBM's lists to its feature. They are in the features' order, so it is settled if taking
 /// the first that fits gives the same from either end.
 void assign_levels(Booster& booster, const Dataset& sample) {
   const auto lists = std::exchange(booster.unassigned_levels, {});
-  const auto match = [&](bool backwards, bool categories_only) {
+  const auto match = [&](bool backwards, Evidence needed) {
     std::map<int64_t, Names> owners;
     const auto count = std::ssize(booster.features);
     for (int64_t step = 0; step < count && owners.size() < lists.size(); ++step) {
       const int64_t i = backwards ? count - 1 - step : step;
       const Names& levels = lists[backwards ? lists.size() - 1 - owners.size() : owners.size()];
-      if (categories_only && !sample.variables[i].is_category()) continue;
+      if (evidence_for(levels, booster.features[i], sample.variables[i]) < needed) continue;
       if (could_have(levels, booster.features[i], sample.variables[i], sample.values[i])) owners[i] = levels;
     }
     return owners;
   };
-  for (const bool categories_only : {true, false}) {
-    const auto owners = match(false, categories_only);
-    if (owners.size() < lists.size() || owners != match(true, categories_only)) continue;
+  for (const Evidence needed :
+       {Evidence::split_as_category, Evidence::same_spelling, Evidence::has_levels, Evidence::none}) {
+    const auto owners = match(false, needed);
+    if (owners.size() < lists.size() || owners != match(true, needed)) continue;
     for (const auto& [feature, levels] : owners) booster.features[feature].levels = levels;
     return;
   }

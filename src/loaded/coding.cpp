@@ -15,6 +15,36 @@ std::optional<double> number_of(std::string_view level) {
   return truth ? std::optional<double>(*truth) : parse_number(level);
 }
 
+/// pandas and scikit-learn differ only in what they make of a blank.
+std::string sorted_codes_advice(const Variable& variable) {
+  if (std::ranges::none_of(variable.levels, is_missing_marker))
+    return "as with pandas and scikit-learn, say " + codes_option(variable);
+  Variable numbered{variable.name};
+  for (int64_t code = 0; const auto& level : variable.levels)
+    numbered.levels.push_back(
+        std::format("{}:{}", level.empty() ? blank_level : level, is_missing_marker(level) ? -1 : code++));
+  return std::format(
+      "say {} where a blank is -1, as with pandas, or {} where it stays blank, as with scikit-learn",
+      codes_option(numbered), codes_option(variable));
+}
+
+/// In text, such spellings are one level.
+void refuse_twins(const Variable& variable, const Names& levels) {
+  const auto key = [](const std::string& level) {
+    return as_boolean(trim(level)) ? lowercase(trim(level)) : composed(trim(level));
+  };
+  for (const auto& written : variable.written_levels) {
+    for (const auto& other : levels) {
+      if (other == written || key(other) != key(written) || !position_of(levels, written) ||
+          position_of(variable.written_levels, other))
+        continue;
+      throw InputError(std::format("the model tells '{}' from '{}' in '{}', and icc reads them as one level",
+                                   written, other, variable.name),
+                       "save the table as Parquet, with that column as a category");
+    }
+  }
+}
+
 }  // namespace
 
 Coding Coding::usual(const Variable& variable) {
@@ -33,9 +63,8 @@ Coding Coding::usual(const Variable& variable) {
     throw InputError(
         std::format("the model takes '{}' as a number, but the column holds text", variable.name),
         "give the model with its encoder, or list the levels that it codes as 0, 1, ...; if that is their "
-        "sorted "
-        "order, as with pandas and scikit-learn, say " +
-            codes_option(variable));
+        "sorted order, " +
+            sorted_codes_advice(variable));
   }
   coding.numbers_ = numbers.size() == variable.levels.size()
                         ? at::tensor(numbers, at::kDouble)
@@ -52,6 +81,7 @@ Coding Coding::by_place(const Variable& variable, const Names& levels, Unknown u
     coding.numbers_ = coding.numbers_.to(at::kDouble);
     return coding;
   }
+  refuse_twins(variable, levels);
   for (size_t i = 0; const auto& level : variable.levels) {
     auto place = position_of(levels, variable.written_levels.at(i++));
     if (!place) place = place_of(level, levels);

@@ -92,7 +92,7 @@ class ProgramModel final : public LoadedModel {
   [[nodiscard]] Tensor predict(const Tensor& values) const override {
     if (program_.command.empty()) {
       throw InputError("this run explains a program, and icc never runs one that you have not named",
-                       "give it again with --predictor-command");
+                       "give it again with --predictor-command, or in Python with icc.load(folder, model)");
     }
     std::vector<Tensor> outputs;
     for (const Tensor& piece : values.cpu().split(1L << 15, 1)) {

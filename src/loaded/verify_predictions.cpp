@@ -131,8 +131,9 @@ std::optional<std::string> PredictionCheck::other_blanks(const Tensor& differs) 
   }
   if (columns.empty() || !are_few(unexplained)) return std::nullopt;
   return std::format(
-      "it differs just where {} is blank: give icc the model with the step that fills in blanks, or fill "
-      "them in the table",
+      "it differs just where {} is blank: give icc the model with the step that fills in blanks; or, if it "
+      "takes a code for a blank, keep that in the table and out of --missing-values, or give it in --codes "
+      "as (blank):-1",
       join(columns, " or "));
 }
 

@@ -59,7 +59,9 @@ Variable find_levels(const TextColumn& text, Kind kind) {
   for (size_t row = 0; row < text.cells.size(); ++row) {
     if (!has_blank_level && is_blank(text.cells[row])) continue;
     auto& [count, key] = spellings[text.written[row]];
-    if (++count == 1) key = level_key(text.cells[row]);
+    if (++count == 1)
+      key = level_key(text.cells[row]) +
+            (text.is_stored_category && !text.is_target ? '\1' + std::string(text.written[row]) : "");
     auto& best = commonest[key];
     best = std::max(best, {count, row});
     if (std::ssize(commonest) > limits::levels) {
@@ -90,7 +92,9 @@ Variable find_levels(const TextColumn& text, Kind kind) {
   }
   Variable variable{text.name, kind};
   for (const size_t row : rows) {
-    variable.levels.push_back(composed(text.cells[row]));
+    const bool has_twin =
+        std::ranges::count(rows, text.cells[row], [&](size_t other) { return text.cells[other]; }) > 1;
+    variable.levels.push_back(has_twin ? std::string(text.written[row]) : composed(text.cells[row]));
     variable.written_levels.emplace_back(text.written[row]);
   }
   return variable;
@@ -103,9 +107,10 @@ Column category_column(const TextColumn& text, Variable variable) {
   if (variable.written_levels.empty()) variable.written_levels = variable.levels;
   for (size_t row = 0; row < text.cells.size(); ++row) {
     const std::string_view cell = text.cells[row];
-    const auto [entry, is_new] = codes.try_emplace(cell, NAN);
+    const auto [entry, is_new] = codes.try_emplace(text.written[row], NAN);
     if (is_new) {
-      auto level = position_in_any_case(variable.levels, composed(cell));
+      auto level = position_of(variable.written_levels, text.written[row]);
+      if (!level) level = position_in_any_case(variable.levels, composed(cell));
       if (!level) level = position_of(variable.levels, unguarded(cell));
       if (level) {
         entry->second = static_cast<double>(*level);

@@ -94,9 +94,11 @@ std::string as_levels(const TextColumn& text) {
   for (size_t i = 0; i < others.size() && words.size() <= few; ++i) {
     if (!position_of(words, text.cells[others[i]])) words.emplace_back(text.cells[others[i]]);
   }
-  const bool could_be_codes = words.size() <= few && std::ranges::none_of(words, [](const auto& word) {
-                                return word.size() > 40 || word.find_first_of(",'") != std::string::npos;
-                              });
+  // A word with a figure in it, such as 3+ or $1.2M, is a real value.
+  const bool could_be_codes =
+      words.size() <= few && std::ranges::none_of(words, [](const auto& word) {
+        return word.size() > 40 || word.find_first_of(",'0123456789") != std::string::npos;
+      });
   text.refuse(
       others.front(), std::format("is not {}", what),
       could_be_codes
@@ -107,12 +109,18 @@ std::string as_levels(const TextColumn& text) {
                 as_levels(text)));
 }
 
+/// Of days or years, but not of ms.
+std::string_view singular(std::string_view unit) {
+  return unit.substr(0, unit.size() - static_cast<size_t>(unit.size() > 3 && unit.ends_with('s')));
+}
+
 /// With the `unit`, or with none if `is_optional`.
 std::optional<double> read_amount(std::string_view cell, const std::string& unit, bool is_optional,
                                   char decimal) {
   if (const auto plain = read_number(cell, decimal)) return is_optional || *plain == 0 ? plain : std::nullopt;
   const auto amount = split_amount(cell);
-  return amount && amount->unit == unit ? read_number(amount->number, decimal) : std::nullopt;
+  return amount && singular(amount->unit) == singular(unit) ? read_number(amount->number, decimal)
+                                                            : std::nullopt;
 }
 
 }  // namespace

@@ -191,6 +191,7 @@ Table read_table(const TableFile& file, const TableRequest& request, const Conte
                       .cells = text.cells(positions[i]),
                       .written = text.written_cells(positions[i]),
                       .is_target = request.columns[i] == request.target,
+                      .is_stored_category = text.categories[positions[i]].has_value(),
                       .where = [&](size_t row) { return text.where(lines[row]); }};
     const auto type = declared_type(request, column.name, text.categories[positions[i]]);
     if (!type || !type->is_category()) {

@@ -13,6 +13,7 @@ struct TextColumn {
   Cells written;  ///< The cells before cleaning.
   char decimal = '.';
   bool is_target = false;
+  bool is_stored_category = false;  ///< If so, each spelling is a level of its own.
   std::function<std::string(size_t row)> where;
 
   /// Empties the cells that spell one of `codes`, in any letter case or as the same number.

@@ -11,6 +11,7 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Not;
 
 /// The column's type, then its cells as icc would write them.
 Names typed(const Names& cells, TableRequest request = {}) {
@@ -43,6 +44,16 @@ TEST(ColumnTyping, RefusesAWordAmongNumbersWithAHintThatCuresIt) {
                     HasSubstr("--missing-values 'x=refused,dk'")));
   EXPECT_THAT(typed(cells, {.missing_values = {{"x", {"refused", "dk"}}, {"*", {"999"}}, {"y", {"1.5"}}}}),
               ElementsAre("number", "", "1.5", "", "", "", "", "2.5", ""));
+}
+
+TEST(ColumnTyping, NeverOffersToBlankARealValue) {
+  EXPECT_THAT(refusal([&] { typed({"0", "1", "2", "3+"}); }),
+              AllOf(Not(HasSubstr("x=3+")), HasSubstr("--types 'x=unordered'")));
+}
+
+TEST(ColumnTyping, TakesAUnitAndItsPluralForOne) {
+  EXPECT_THAT(typed({"1 day", "2 days", "3 days", "5 days", "8 days", "21 days"}),
+              ElementsAre("number", "1", "2", "3", "5", "8", "21"));
 }
 
 TEST(ColumnTyping, ReadsAmountsOfOneUnitAndRefusesAMixture) {

@@ -12,7 +12,7 @@ import pyarrow.feather
 def as_series(frame: Any, name: Any) -> pd.Series:
     column = frame[name]
     if isinstance(frame, pd.DataFrame):
-        return column
+        return column.sparse.to_dense() if isinstance(column.dtype, pd.SparseDtype) else column
     series = column.to_pandas()
     # Arrow calls every Polars category unordered.
     is_enum = type(column.dtype).__name__ == "Enum"
@@ -23,6 +23,8 @@ def as_levels(series: pd.Series) -> pd.Series | None:
     """The column as a category, if its type says that it is no quantity."""
     if isinstance(series.dtype, pd.CategoricalDtype):
         return series
+    if isinstance(series.dtype, pd.PeriodDtype):
+        return series.astype("category").cat.as_ordered()
     is_text = pd.api.types.infer_dtype(series) in ("string", "mixed", "mixed-integer")
     return series.astype("category") if is_text else None
 
@@ -38,6 +40,8 @@ def as_array(series: pd.Series) -> pa.Array:
 
 def write_frame(frame: Any, path: Path) -> None:
     """A column that Arrow cannot hold is left out; icc names it if it is needed."""
+    if isinstance(frame, pd.Series):  # One row.
+        frame = frame.to_frame().T.infer_objects()
     arrays = {}
     for name in frame.columns:
         with suppress(pa.ArrowException, TypeError):
@@ -53,9 +57,14 @@ class Layout:
         self._names = {str(name): name for name in frame.columns}
         self._types = {}
         self._levels = {}
+        self._objects = {}
+        self._gapped = set()
         for text, name in self._names.items():
             series = as_series(frame, name)
             self._types[text] = series.dtype
+            self._objects[text] = pd.api.types.infer_dtype(series) if series.dtype == object else ""
+            if series.hasnans:
+                self._gapped.add(text)
             with suppress(TypeError):
                 if (levels := as_levels(series)) is not None:
                     self._levels[text] = {str(level): level for level in levels.cat.categories}
@@ -85,6 +94,10 @@ class Layout:
                     for key, level in own.items()
                     if key.lower() == str(truth).lower()
                 }
+            if "" in own:  # icc takes empty text for a blank.
+                if text in self._gapped:
+                    raise ValueError(f"'{text}' has both empty text and blanks; make them one or the other")
+                column = column.cat.add_categories("").fillna("")
             column = column.cat.rename_categories(own)
             if isinstance(dtype, pd.CategoricalDtype):
                 return column.cat.set_categories(dtype.categories, ordered=dtype.ordered)
@@ -92,6 +105,10 @@ class Layout:
             isinstance(column.dtype, pd.CategoricalDtype) and dtype.kind in "iuf"
         ):  # Numbers that were declared levels.
             column = column.astype("float64")
+        if self._objects.get(text) == "date":
+            return column.dt.date
+        if self._objects.get(text) == "integer" and (column % 1 == 0).all():
+            column = column.astype("int64")
         if dtype.kind in "iub" and column.dtype.kind == "f" and (column % 1 > 0).any():
             return column
         with suppress(pd.errors.IntCastingNaNError):
