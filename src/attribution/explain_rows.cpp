@@ -97,14 +97,23 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
   };
   const Tensor mean = estimates.values.slice(0, 0, outputs);
   const Tensor contributions = by_value(estimates.values).slice(0, 0, outputs);
-  return {.players = players.graph.names(),
-          .walks = walks * scrambles,
-          .mean = mean,
-          .predictions =
-              at::where(needs_filling(inputs).cpu(), mean.unsqueeze(1) + contributions.sum(1), predictions),
-          .contributions = contributions,
-          .errors = by_value(estimates.errors).slice(0, 0, outputs),
-          .impossible = by_value(estimates.values)[outputs].eq(1).logical_and_(~values.isnan().cpu())};
+  // [units, players]
+  const Tensor owners = at::one_hot(index_tensor(players.unit_of), players.units.size()).t().to(at::kDouble);
+  const auto by_unit = [&](const Tensor& all) {
+    return owners.size(0) < owners.size(1) ? owners.matmul(all) : all;
+  };
+  return {
+      .players = players.units.names(),
+      .walks = walks * scrambles,
+      .mean = mean,
+      .predictions =
+          at::where(needs_filling(inputs).cpu(), mean.unsqueeze(1) + contributions.sum(1), predictions),
+      .contributions = by_unit(contributions),
+      .errors = by_unit(by_value(estimates.errors).slice(0, 0, outputs).square()).sqrt(),
+      .impossible =
+          by_unit(
+              by_value(estimates.values)[outputs].eq(1).logical_and_(~values.isnan().cpu()).to(at::kDouble)) >
+          0};
 }
 
 }  // namespace icc

@@ -10,7 +10,14 @@ namespace icc {
 Players::Players(const StructuralModel& model, const Predictor& predictor)
     : nodes(model.graph().with_ancestors(model.graph().indices(predictor.inputs()))),
       graph(model.graph().subgraph(nodes)),
-      inputs(graph.indices(predictor.inputs())) {
+      inputs(graph.indices(predictor.inputs())),
+      units(contracted(graph, model.blocks())) {
+  std::map<std::string, std::string> owners;
+  for (const auto& [name, members] : model.blocks()) {
+    for (const auto& member : members) owners[member] = name;
+  }
+  for (const auto& name : graph.names())
+    unit_of.push_back(units.index(owners.contains(name) ? owners[name] : name));
   for (int64_t player = 0; player < size(); ++player) {
     lineages.push_back(graph.with_ancestors({player}));
     noise_widths.push_back(model.noise_width(nodes[player]));
@@ -19,19 +26,22 @@ Players::Players(const StructuralModel& model, const Predictor& predictor)
 }
 
 WalkMaker::WalkMaker(const Players& players, Aggregate aggregate, Seed seed) : players_(&players) {
-  if (aggregate == Aggregate::topological) sampler_.emplace(players.graph, seed);
+  if (aggregate == Aggregate::topological) sampler_.emplace(players.units, seed);
 }
 
 Walks WalkMaker::operator()(const Tensor& points) {
   const int64_t players = players_->size();
+  const int64_t units = players_->units.size();
   const auto parts = points.split_with_sizes({players_->noise_width, players_->noise_width, players});
-  Tensor times = parts[2].t().clone(at::MemoryFormat::Contiguous);
+  Tensor times = parts[2].slice(0, 0, units).t().clone(at::MemoryFormat::Contiguous);
   if (sampler_) {
     times = times.cpu();
     const std::span all(times.data_ptr<double>(), times.numel());
     for (int64_t walk = 0; walk < times.size(0); ++walk)
-      sampler_->uniforms_to_times(all.subspan(walk * players, players));
+      sampler_->uniforms_to_times(all.subspan(walk * units, units));
   }
+  // A block's members share a time, and so take their steps one after another.
+  if (units < players) times = values_of(players_->unit_of, times.t()).t();
   const Tensor order = times.to(points.device()).argsort(/*stable=*/true, 1).t();
   const Tensor steps = at::arange(1, players + 1, order.options()).unsqueeze(1).expand_as(order);
   return {

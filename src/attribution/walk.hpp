@@ -25,6 +25,8 @@ struct Players {
   std::vector<Nodes> lineages;  ///< Each player with its ancestors.
   std::vector<int64_t> noise_widths;
   int64_t noise_width = 0;
+  Dag units;      ///< The players, with each block as one.
+  Nodes unit_of;  ///< For each player.
 };
 
 /// A walk starts at one noise vector and switches one player at a time to another.

@@ -5,6 +5,7 @@
 
 #include "cli/signals.hpp"
 #include "icc/icc.hpp"
+#include "io/file.hpp"
 #include "services/parameters.hpp"
 
 namespace icc {
@@ -146,12 +147,33 @@ class ExplainCommand final : public Analysis<ExplainOptions> {
   ExplainRowsOptions rows_;
 };
 
-template <typename Options, auto Service>
-struct PlainCommand final : Analysis<Options> {
+struct EffectsCommand final : Analysis<EffectsOptions> {
   void run(const Console& console) override {
     const Context context = console.context();
-    this->finish(console, Service(this->open(context), this->options, context));
+    finish(console, effects(open(context), options, context));
   }
+};
+
+class CheckCommand final : public Analysis<CheckOptions> {
+ public:
+  Parameters bind() override {
+    return Analysis::bind() +
+           Parameters{
+               parameter("write-graph", graph_, "Save the graph with the edges that the data need, as DOT")};
+  }
+
+  void run(const Console& console) override {
+    if (!graph_.empty() && !position_of({".dot", ".gv"}, extension_of(graph_)))
+      throw InvalidOption("write-graph", "must name a file that ends in .dot");
+    const Context context = console.context();
+    const Run run = open(context);
+    const Check result = check(run, options, context);
+    finish(console, result);
+    if (!graph_.empty()) write_file(graph_, render_dot(mended_graph(run, result)));
+  }
+
+ private:
+  Path graph_;
 };
 
 struct SampleCommand final : Analysis<SampleOptions> {
@@ -215,10 +237,8 @@ std::vector<CommandEntry> all_commands() {
       {"train", "Learn the causal flow, and a predictor unless you bring one", make_shared<TrainCommand>()},
       {"explain", "Share out the prediction's variance, or explain single rows",
        make_shared<ExplainCommand>()},
-      {"check", "Test the predictor, the flow and the graph against the data",
-       make_shared<PlainCommand<CheckOptions, check>>()},
-      {"effects", "Total, direct and indirect effects on the prediction",
-       make_shared<PlainCommand<EffectsOptions, effects>>()},
+      {"check", "Test the predictor, the flow and the graph against the data", make_shared<CheckCommand>()},
+      {"effects", "Total, direct and indirect effects on the prediction", make_shared<EffectsCommand>()},
       {"sample", "Write rows from the flow as CSV", make_shared<SampleCommand>()},
       {"compare", "Set ICC beside SHAP, LIME and others, with PGI and PGU", make_shared<CompareCommand>()},
       {"report", "Write report.html, running whatever the run lacks", make_shared<ReportCommand>()},

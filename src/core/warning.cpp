@@ -23,8 +23,8 @@ struct Wording {
 
   std::string operator()(const LikelyCode& it) const {
     return std::format(
-        "'{0}' is {1} on {2} rows, which looks like a code for missing; if it is, say --missing-values "
-        "'{0}={1}'",
+        "'{0}' is {1} on {2} rows, which looks like a code for missing; if it is, and no model of yours "
+        "expects that code, say --missing-values '{0}={1}'",
         it.variable, exactly(it.value), with_commas(it.count));
   }
   std::string operator()(const TargetAsNumber& it) const {
@@ -65,6 +65,16 @@ struct Wording {
     return "the model stopped early, and all its rounds are used, as by Booster.predict; to end at its best "
            "round, save "
            "booster[: booster.best_iteration + 1], or let --predictions settle it";
+  }
+  std::string operator()(const MatrixDirection& it) const {
+    return std::format(
+        "the matrix's rows were taken for causes and its columns for effects, as in {} -> {}; if that is "
+        "backwards, transpose it",
+        it.cause, it.effect);
+  }
+  std::string operator()(const NotIdentified& it) const {
+    return std::format("{} are those of one possible graph, and are not identified for {}", it.what,
+                       first_few(it.variables));
   }
   std::string operator()(const UselessPredictor& it) const {
     return std::format("the predictor is no better than a constant guess ({} {} against {}){}", it.metric,

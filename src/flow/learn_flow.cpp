@@ -70,13 +70,14 @@ double widening_for(const CausalFlow& flow, int64_t rows) {
 class Learner {
  public:
   Learner(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed,
-          const Context& context)
+          const Context& context, std::vector<CausalFlow> known)
       : graph_(graph),
         nodes_(data.select(graph.names())),
         supports_(fit_supports(nodes_, context)),
         rows_(resample(nodes_.rows(), options.members, seed, nodes_.values.device())),
         options_(options),
-        seed_(seed) {}
+        seed_(seed),
+        known_(std::move(known)) {}
 
   [[nodiscard]] CausalFlow learn(const Context& context) const {
     const bool is_joint = options_.loss == FlowLoss::joint_mmd;
@@ -93,7 +94,20 @@ class Learner {
 
  private:
   [[nodiscard]] bool has_network(int64_t node) const {
-    return !graph_.parents(node).empty() && supports_[node].size() > 1;
+    return !graph_.parents(node).empty() && supports_[node].size() > 1 &&
+           supports_[node].variable.formula.empty();
+  }
+
+  [[nodiscard]] std::optional<Learnt> already_learnt(int64_t node) const {
+    if (known_.empty() || has_blanks(nodes_.values))
+      return std::nullopt;  // Filling in trains each mechanism on.
+    for (const CausalFlow& flow : known_) {
+      const int64_t twin = flow.graph.index(graph_.name(node));
+      if (std::ranges::is_permutation(flow.graph.names(flow.graph.parents(twin)),
+                                      graph_.names(graph_.parents(node))))
+        return Learnt{*flow.mechanisms[twin], flow.summaries.at(twin)};
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] Lesson lesson(int64_t node) const {
@@ -117,6 +131,7 @@ class Learner {
 
   [[nodiscard]] CausalFlow conditionally(const Context& context) const {
     return for_each_node(context, [&](int64_t node) {
+      if (auto shared = already_learnt(node)) return *shared;
       const Lesson own = lesson(node);
       if (!has_network(node)) return as_it_is(own.count_values(supports_[node]));
       return learn_mechanism(supports_[node], parent_supports(graph_, node, supports_), own.table, own.rows,
@@ -151,14 +166,15 @@ class Learner {
   Resamples rows_;
   FlowOptions options_;
   Seed seed_;
+  std::vector<CausalFlow> known_;
 };
 
 }  // namespace
 
 CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed,
-                      const Context& context) {
+                      const Context& context, const std::vector<CausalFlow>& known) {
   const SerialKernels serial;
-  CausalFlow flow = Learner(graph, data, options, seed, context).learn(context);
+  CausalFlow flow = Learner(graph, data, options, seed, context, known).learn(context);
   flow.widening = widening_for(flow, data.rows());
   return flow;
 }

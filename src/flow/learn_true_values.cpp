@@ -37,7 +37,8 @@ Nodes learners_from(const Nodes& columns, const CausalFlow& flow, const Tensor& 
         flow.graph.children(node).empty() ? flow.graph.parents(node) : family_of(flow.graph, node);
     std::erase_if(sources, [&](int64_t source) { return !std::ranges::binary_search(columns, source); });
     return incomplete_fraction(sources, values) <= 0.005 ||
-           flow.summaries[node].law == MechanismSummary::Law::rule;
+           flow.summaries[node].law == MechanismSummary::Law::rule ||
+           flow.summaries[node].law == MechanismSummary::Law::formula;
   });
   return nodes;
 }

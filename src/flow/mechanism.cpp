@@ -94,7 +94,7 @@ int64_t Mechanism::members() const { return (has_network() ? shortcut_ : cumulat
 
 MechanismSummary Mechanism::summary(Convergence convergence) const {
   using enum MechanismSummary::Law;
-  if (!has_network()) return {own_.variable.name, frequencies};
+  if (!has_network()) return {own_.variable.name, own_.variable.formula.empty() ? frequencies : formula};
   return {.variable = own_.variable.name,
           .law = has_levels() ? probabilities : quantiles,
           .convergence = convergence,

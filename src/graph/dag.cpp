@@ -31,7 +31,11 @@ using Neighbours = std::map<std::string, std::set<std::string>>;
   throw InputError(
       std::format("{}{} -> {} closes the cycle {} -> {}", closing.source.empty() ? "" : closing.source + ": ",
                   closing.cause, closing.effect, join(cycle, " -> "), closing.effect),
-      cycle.size() == 1 ? "remove this edge" : "remove or reverse one of these edges");
+      cycle.size() == 1
+          ? "remove this edge"
+          : std::format(
+                "remove or reverse one of these edges, or explain them as one with --blocks 'loop={}'",
+                join(cycle, ",")));
 }
 
 /// Saved runs rely on the order that this gives, so it folds the case of A to Z alone.

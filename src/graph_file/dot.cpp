@@ -1,11 +1,12 @@
 // DOT, and DAGitty, which is DOT with more kinds of arrow.
 
+#include <format>
 #include <set>
 
-#include "core/limits.hpp"
 #include "graph_file/lexer.hpp"
+#include "graph_file/links.hpp"
 #include "graph_file/read_graph.hpp"
-#include "graph_file/refusals.hpp"
+#include "icc/core/error.hpp"
 
 namespace icc {
 namespace {
@@ -18,6 +19,10 @@ class DotParser {
       : lexer_(text, start, source, /*has_escapes=*/true) {}
 
   GraphFile parse(bool in_braces) {
+    if (Lexer ahead = lexer_; !in_braces && ahead.take().is_name() && ahead.accept("{")) {
+      throw InputError(std::format("{}: '{}' is not a kind of graph", lexer_.where(), lexer_.peek().text),
+                       suggestion(lexer_.peek().text, {"digraph", "dag"}));
+    }
     const NodeSet nodes = statements({}, in_braces);
     graph_.nodes.assign(nodes.begin(), nodes.end());
     for (; lexer_.peek().type != Token::Type::end; lexer_.take()) {
@@ -59,7 +64,6 @@ class DotParser {
       return {};
     }
 
-    const std::string start = lexer_.where();
     std::vector<NodeSet> ends{operand(scope)};
     if (lexer_.accept("=")) {
       lexer_.take_name();
@@ -73,7 +77,7 @@ class DotParser {
     }
 
     const Attributes given = attributes(arrows.empty() ? scope.node : scope.edge);
-    if (arrows.empty()) describe(ends.front(), given, start);
+    if (arrows.empty()) describe(ends.front(), given);
     for (size_t i = 0; i < arrows.size(); ++i) {
       for (const auto& left : ends[i]) {
         for (const auto& right : ends[i + 1])
@@ -87,8 +91,14 @@ class DotParser {
 
   /// A brace list or subgraph, or names between commas.
   NodeSet operand(const Scope& scope) {
-    if (lexer_.accept("subgraph") && lexer_.peek().is_name()) lexer_.take();
-    if (lexer_.accept("{")) return statements(scope, true);
+    const std::string subgraph =
+        lexer_.accept("subgraph") && lexer_.peek().is_name() ? lexer_.take_name() : "";
+    if (lexer_.accept("{")) {
+      NodeSet inside = statements(scope, true);
+      if (subgraph.empty()) return inside;
+      subgraphs_[subgraph].merge(inside);  // One that is named again goes on.
+      return subgraphs_[subgraph];
+    }
     NodeSet names;
     for (bool more = true; more;) {
       names.insert(lexer_.take_name());
@@ -115,9 +125,9 @@ class DotParser {
     return all;
   }
 
-  void describe(const NodeSet& nodes, const Attributes& given, const std::string& where) {
+  void describe(const NodeSet& nodes, const Attributes& given) {
     for (const auto& node : nodes) {
-      refuse_if_latent(where, node, given);
+      note_if_latent(graph_, node, given);
       // "\N" is Graphviz's default, the node's own name.
       if (const auto label = given.find("label");
           label != given.end() && !label->second.empty() && label->second != "\\N")
@@ -126,27 +136,15 @@ class DotParser {
   }
 
   void connect(Edge edge, const std::string& arrow, const Attributes& given) {
-    const std::string written = std::format("{} {} {}", edge.cause, arrow, edge.effect);
-    const std::string direction = attribute(given, "dir");
-    const bool forwards = arrow == "->" || arrow == "-->";
-    const bool headless = attribute(given, direction == "back" ? "arrowtail" : "arrowhead") == "none";
-    if (arrow == "<->" || direction == "both") refuse_two_headed(edge.source, written);
-    if ((!forwards && arrow != "<-" && arrow != "<--") || direction == "none" || headless)
-      refuse_undirected(edge.source, written);
-    if (attribute(given, "style").starts_with("invis")) {
-      throw InputError(
-          std::format("{}: {} is invisible, so it may be there for the layout alone", edge.source, written),
-          "remove the edge, or its style if it is causal");
-    }
-    if (std::ssize(graph_.edges) >= limits::edges) {
-      throw InputError(std::format("{}: the limit is {} edges", edge.source, with_commas(limits::edges)));
-    }
-    if (forwards == (direction == "back")) std::swap(edge.cause, edge.effect);
-    graph_.edges.push_back(std::move(edge));
+    if (arrow == "<-" || arrow == "<--") std::swap(edge.cause, edge.effect);
+    if (position_of({"->", "-->", "<-", "<--", "--"}, arrow))
+      return add_link(graph_, edge, arrow != "--", given);
+    add_link(graph_, edge, arrow);
   }
 
   Lexer lexer_;
   GraphFile graph_;
+  std::map<std::string, NodeSet> subgraphs_;
   bool after_arrow_ = false;
 };
 

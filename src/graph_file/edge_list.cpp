@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <format>
 #include <optional>
 #include <span>
 
+#include "graph_file/links.hpp"
 #include "graph_file/read_graph.hpp"
-#include "graph_file/refusals.hpp"
+#include "icc/core/error.hpp"
 #include "io/record.hpp"
 
 namespace icc {
@@ -17,16 +19,11 @@ struct Line {
 
 std::vector<Line> read_lines(std::string_view text, char separator, const std::string& source) {
   std::vector<Line> lines;
-  for (int64_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(std::min(text.size(), line.size() + (text.substr(line.size(), 2) == "\r\n" ? 2 : 1)));
-
-    const std::string where = std::format("{}:{}", source, number);
+  for_each_line(text, source, [&](std::string_view line, const std::string& where) {
     Names fields = first_record(line, separator).fields;
-
     while (!fields.empty() && fields.back().empty()) fields.pop_back();
     if (!fields.empty()) lines.push_back({fields, where, trim(line).starts_with('#')});
-  }
+  });
   return lines;
 }
 
@@ -74,14 +71,14 @@ void add_edge(GraphFile& graph, Line line, size_t cause, size_t effect) {
     graph.nodes.push_back(line.fields[cause]);
     return;
   }
-  const std::string what = std::format("the edge between {} and {}", line.fields[cause], line.fields[effect]);
+  const Edge edge{line.fields[cause], line.fields[effect], line.where};
   for (size_t i = 0; i < line.fields.size(); ++i) {
     const std::string type = i == cause || i == effect ? "" : lowercase(line.fields[i]);
-    if (position_of({"undirected", "--", "---", "o-o", "o->"}, type)) refuse_undirected(line.where, what);
-    if (position_of({"bidirected", "mutual", "<->"}, type)) refuse_two_headed(line.where, what);
-    if (type == "<-" || type == "<--") std::swap(line.fields[cause], line.fields[effect]);
+    if (add_link(graph, edge, type)) return;
+    if (position_of({"undirected", "bidirected", "mutual"}, type))
+      return add_link(graph, edge, true, {{"type", type}});
   }
-  graph.edges.push_back({line.fields[cause], line.fields[effect], line.where});
+  add_link(graph, edge, Mark::tail, Mark::head);
 }
 
 }  // namespace
@@ -100,9 +97,14 @@ GraphFile parse_edge_list(std::string_view text, const std::string& source) {
   }
   if (lines.empty()) {
     throw InputError(source + " holds no graph",
-                     "icc reads JSON, DOT, DAGitty, GML, and CSV with the columns cause,effect");
+                     "write digraph { cause -> effect }, or CSV with the columns cause,effect");
   }
 
+  std::vector<Names> table;
+  for (const Line& line : lines) {
+    if (!line.commented) table.push_back(line.fields);
+  }
+  if (auto matrix = parse_matrix(table, source)) return *matrix;
   GraphFile graph;
   for (auto header = lines.begin(); header != lines.end(); ++header) {
     if (const auto columns = header_columns(header->fields); columns && !header->commented) {

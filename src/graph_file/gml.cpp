@@ -1,11 +1,13 @@
 #include <boost/locale/utf.hpp>
 
 #include <charconv>
+#include <format>
 #include <set>
 
 #include "graph_file/lexer.hpp"
+#include "graph_file/links.hpp"
 #include "graph_file/read_graph.hpp"
-#include "graph_file/refusals.hpp"
+#include "icc/core/error.hpp"
 
 namespace icc {
 namespace {
@@ -33,14 +35,17 @@ std::string unescape(std::string_view text) {
   return plain;
 }
 
-/// The keys and values up to the closing bracket. Inner blocks only describe the drawing.
+/// The keys and values up to the closing bracket. Of an inner block only the arrows count.
 Attributes read_block(Lexer& lexer, int64_t depth) {
   lexer.limit_depth(depth);
   Attributes attributes;
   while (!lexer.accept("]")) {
     const std::string key = lowercase(lexer.take_name());
     if (lexer.accept("[")) {
-      read_block(lexer, depth + 1);
+      for (const auto& [name, value] : read_block(lexer, depth + 1)) {
+        if (name.find("arrow") != std::string::npos) attributes[name] = value;
+      }
+      attributes[key] = "";
     } else {
       attributes[key] = unescape(lexer.take_name());
     }
@@ -63,6 +68,7 @@ GraphFile parse_gml(std::string_view text, const std::string& source) {
   Attributes names;
   std::set<std::string> seen;
   bool directed = false;
+  std::vector<std::pair<std::string, Attributes>> links;
   while (!lexer.accept("]")) {
     const std::string where = lexer.where();
     const std::string key = lowercase(lexer.take_name());
@@ -73,7 +79,7 @@ GraphFile parse_gml(std::string_view text, const std::string& source) {
     const Attributes block = read_block(lexer, 1);
     if (key == "node") {
       const std::string name = graph.nodes.emplace_back(first_of(block, {"label", "name", "id"}, where));
-      refuse_if_latent(where, name, block);
+      note_if_latent(graph, name, block);
       if (!seen.insert(name).second)
         throw InputError(std::format("{}: two nodes are called '{}'", where, name),
                          "rename one, or merge them");
@@ -81,17 +87,18 @@ GraphFile parse_gml(std::string_view text, const std::string& source) {
         throw InputError(std::format("{}: two nodes have the id {}", where, id));
       }
     } else if (key == "edge") {
-      graph.edges.push_back({first_of(block, {"source"}, where), first_of(block, {"target"}, where), where});
+      links.emplace_back(where, block);
     }
   }
-  if (!directed && !graph.edges.empty()) refuse_undirected(source, "a graph without 'directed 1'");
-
-  for (auto& edge : graph.edges) {
-    for (std::string* end : {&edge.cause, &edge.effect}) {
-      if (!names.contains(*end))
-        throw InputError(std::format("{}: no node has the id {}", edge.source, *end));
-      *end = names.at(*end);
-    }
+  const bool is_yed = text.substr(0, 100).find("yFiles") != std::string_view::npos;
+  for (auto& link : links) {
+    const auto end = [&](const std::string& key) {
+      const std::string id = first_of(link.second, {key}, link.first);
+      if (!names.contains(id)) throw InputError(std::format("{}: no node has the id {}", link.first, id));
+      return names.at(id);
+    };
+    if (is_yed && link.second.contains("graphics")) link.second.try_emplace("targetarrow", "none");
+    add_link(graph, {end("source"), end("target"), link.first}, directed, link.second);
   }
   return graph;
 }

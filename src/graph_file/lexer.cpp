@@ -94,7 +94,10 @@ Token Lexer::read() {
     return Token{type, std::string(text), line};
   };
   if (rest_.empty()) return token(Token::Type::end, "");
-  if (rest_.starts_with('"')) return token(Token::Type::quoted, read_quoted());
+  // DiagrammeR quotes with apostrophes.
+  if (rest_.starts_with('"') ||
+      (rest_.starts_with('\'') && rest_.substr(0, rest_.find('\n')).find('\'', 1) != npos))
+    return token(Token::Type::quoted, read_quoted());
   if (rest_.starts_with('<') && next_.text == "=") return token(Token::Type::quoted, read_html());
   if (const size_t length = arrow_length(rest_)) return token(Token::Type::arrow, consume(length));
   if (const size_t length = word_length(rest_)) return token(Token::Type::word, consume(length));
@@ -104,7 +107,7 @@ Token Lexer::read() {
 std::string Lexer::read_quoted() {
   std::string text;
   for (size_t at = 1; at < rest_.size(); ++at) {
-    if (rest_[at] == '"') {
+    if (rest_[at] == rest_.front()) {
       consume(at + 1);
       return text;
     }
@@ -133,9 +136,10 @@ std::optional<size_t> find_graph(std::string_view text, char opener) {
     size_t length = gap_length(rest);
     if (length == 0) {
       if (rest.front() == opener && names_allowed >= 0) return at + 1;
-      const bool is_title = rest.front() == '"' && names_allowed > 0;
-      length =
-          is_title ? std::min(rest.find('"', 1), rest.size()) + 1 : std::max<size_t>(1, word_length(rest));
+      const size_t closed =
+          rest.front() == '"' && names_allowed > 0 ? std::min(rest.find('"', 1), rest.size() - 1) + 1 : 0;
+      const bool is_title = closed > 0 && trim(rest.substr(closed)).starts_with(opener);
+      length = is_title ? closed : std::max<size_t>(1, word_length(rest));
       const std::string word = lowercase(rest.substr(0, length));
       // R users paste dagitty('dag { ... }').
       const bool is_keyword = position_of(keywords, word.substr(word.find_last_of("('") + 1)).has_value();

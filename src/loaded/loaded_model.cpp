@@ -42,10 +42,10 @@ Names columns_named(const std::string& input, const Names& columns) {
 
 [[noreturn]] void refuse_input(const std::string& input, const Names& matches, const Names& columns) {
   if (matches.empty()) {
-    throw InputError(
-        std::format("the model reads '{}', which is not a variable of the graph", input),
-        "add it to the graph, export the model without it, or name all its columns in order with --inputs; " +
-            suggestion(input, columns));
+    throw InputError(std::format("the model reads '{}', which is not a variable of the graph", input),
+                     "add it to the graph or to the tiers, where * stands for all the other inputs; or name "
+                     "all its columns in order with --inputs; " +
+                         suggestion(input, columns));
   }
   throw InputError(std::format("the model's input '{}' could be any of {}", input, join(matches)),
                    "name the model's columns in order with --inputs");

@@ -27,53 +27,91 @@ std::string interval_note(const About& about, int64_t networks = 1) {
       networks);
 }
 
-/// One result's variables or groups, by name.
-const Share& share_named(const IccResult& result, const std::string& name, bool is_group) {
-  return is_group ? *std::ranges::find(result.groups, name, &Share::name) : result[name];
+using List = std::vector<Share> IccResult::*;
+
+const Share& share_named(const IccResult& result, const std::string& name, List list) {
+  return *std::ranges::find(result.*list, name, &Share::name);
 }
 
-void add_share(Sheet& sheet, const ByAggregate<IccResult>& shares, const std::string& name, bool is_group,
+Sheet share_sheet(const std::string& title, const std::string& heading, const Explanation& explanation) {
+  Sheet sheet{title, {heading}};
+  for (const auto& [aggregate, result] : explanation.shares) {
+    sheet.columns.insert(sheet.columns.end(), {name_of(aggregate), "95% interval"});
+    if (result.variables.front().range) sheet.columns.emplace_back("range");
+  }
+  return sheet;
+}
+
+/// What the ranges are over, and what would narrow them.
+Names range_notes(const Explanation& explanation) {
+  Names notes;
+  if (explanation.graphs > 1)
+    notes.push_back(
+        std::format("Shares are means over {} graphs that fit what you gave.", explanation.graphs));
+  if (explanation.mended_graphs > 0)
+    notes.push_back(std::format(
+        "The data contradict the graph, so it was mended in {} ways; icc check --write-graph saves it.",
+        explanation.mended_graphs));
+  if (!notes.empty())
+    notes.back() +=
+        " A range is the least and the greatest share under them, and more rows do not narrow it.";
+  for (const auto& [first, second, gap] : explanation.directions)
+    notes.push_back(
+        std::format("Ask an expert whether {0} causes {1}, or {1} causes {0}: a share differs by {2}.", first,
+                    second, fixed(gap, 2)));
+  return notes;
+}
+
+void add_share(Sheet& sheet, const ByAggregate<IccResult>& shares, const std::string& name, List list,
                const std::string& indent = "") {
   Names& row = sheet.rows.emplace_back(Names{indent + name});
   for (const auto& [aggregate, result] : shares) {
-    const Share& share = share_named(result, name, is_group);
+    const Share& share = share_named(result, name, list);
     row.insert(row.end(), {fixed(share.value), fixed(share.low) + " to " + fixed(share.high)});
+    if (share.range) row.push_back(fixed(share.range.value().low) + " to " + fixed(share.range.value().high));
   }
-  sheet.bars.push_back(share_named(shares.begin()->second, name, is_group).value);
+  sheet.bars.push_back(share_named(shares.begin()->second, name, list).value);
 }
 
 /// The variables, where each column with a missing(x) is their sum and then its two parts; and the other
 /// groups.
 Sheets share_sheets(const Explanation& explanation) {
-  Sheet variables{"Shares of the variance of " + explanation.about.output, {"variable"}};
-  Sheet groups{"Groups", {"group"}};
-  for (const auto& [aggregate, result] : explanation.shares) {
-    for (Sheet* sheet : {&variables, &groups})
-      sheet->columns.insert(sheet->columns.end(), {name_of(aggregate), "95% interval"});
-  }
+  Sheet variables =
+      share_sheet("Shares of the variance of " + explanation.about.output, "variable", explanation);
+  Sheet groups = share_sheet("Groups", "group", explanation);
+  Sheet tiers = share_sheet("Tiers", "tier", explanation);
+  variables.notes = range_notes(explanation);
   const IccResult& leading = explanation.shares.begin()->second;
   const std::vector<Share> columns = shares_by_column(leading);
   Names sums;
   for (const size_t i : by_falling_share(columns)) {
     const std::string& name = columns[i].name;
     if (std::ranges::count(leading.groups, sum_name(name), &Share::name) == 0) {
-      add_share(variables, explanation.shares, name, false);
+      add_share(variables, explanation.shares, name, &IccResult::variables);
       continue;
     }
-    add_share(variables, explanation.shares, sums.emplace_back(sum_name(name)), true);
+    add_share(variables, explanation.shares, sums.emplace_back(sum_name(name)), &IccResult::groups);
     for (const auto& part : {name, missing_name(name)})
-      add_share(variables, explanation.shares, part, false, "  ");
+      add_share(variables, explanation.shares, part, &IccResult::variables, "  ");
   }
   for (const size_t i : by_falling_share(leading.groups)) {
     if (!position_of(sums, leading.groups[i].name))
-      add_share(groups, explanation.shares, leading.groups[i].name, true);
+      add_share(groups, explanation.shares, leading.groups[i].name, &IccResult::groups);
   }
   if (!sums.empty())
     variables.notes.emplace_back(
         "The model is given the blanks of x where missing(x) is shown: the part of being blank, apart from "
         "the value.");
   if (!explanation.true_values.empty()) variables.notes.push_back(true_values_note(explanation.true_values));
-  return groups.rows.empty() ? Sheets{variables} : Sheets{variables, groups};
+  for (const Share& block : leading.blocks) {
+    if (is_tier(block, leading)) add_share(tiers, explanation.shares, block.name, &IccResult::blocks);
+    (is_tier(block, leading) ? tiers : variables)
+        .notes.push_back(std::format("{}: {}{}.", block.name, join(block.members),
+                                     is_tier(block, leading) ? "" : ", which have no shares of their own"));
+  }
+  Sheets sheets{variables, tiers, groups};
+  std::erase_if(sheets, [](const Sheet& sheet) { return sheet.rows.empty(); });
+  return sheets;
 }
 
 Sheet faithfulness_sheet(const std::vector<Rating>& methods, const RatingSample& sample) {
@@ -157,6 +195,10 @@ std::vector<Share> shares_by_column(const IccResult& result) {
   return columns;
 }
 
+bool is_tier(const Share& block, const IccResult& result) {
+  return std::ranges::count(result.variables, block.name, &Share::name) == 0;
+}
+
 std::string true_values_note(const Names& inputs) {
   return std::format(
       "The model is not given the blanks of {}: it is explained on the true values, which the flow infers.",
@@ -225,20 +267,28 @@ Sheets view(const Effects& effects) {
     for (const Estimate& part : parts(move)) largest = std::max(largest, std::abs(part.value));
   }
   const int decimals = decimals_for(largest) + 1;
+  const bool has_ranges = !effects.moves.empty() && effects.moves.front().direct.range.has_value();
   Sheets sheets;
   for (const Move& move : effects.moves) {
     const std::string title = std::format("Effects on {}{}", effects.about.output,
                                           move.class_name ? ": " + text(*move.class_name) : "");
     auto sheet = std::ranges::find(sheets, title, &Sheet::title);
-    if (sheet == sheets.end())
+    if (sheet == sheets.end()) {
       sheet = sheets.insert(sheet, {title, {"change", "total", "direct", "indirect", "interaction", "rows"}});
+      if (has_ranges) sheet->columns.emplace_back("total's range over graphs");
+    }
     Names& row = sheet->rows.emplace_back(Names{move_label(move)});
     for (const Estimate& part : parts(move))
-      row.push_back(
-          std::format("{} ± {}", fixed(part.value, decimals), fixed(part.high - part.value, decimals)));
+      row.push_back(std::isnan(part.value) ? "not identified"
+                                           : std::format("{} ± {}", fixed(part.value, decimals),
+                                                         fixed(part.high - part.value, decimals)));
     row.push_back(move.rows ? std::format("{} → {}", with_commas(move.rows.value().from),
                                           with_commas(move.rows.value().to))
                             : "");
+    if (has_ranges)
+      row.push_back(move.total.range ? fixed(move.total.range.value().low, decimals) + " to " +
+                                           fixed(move.total.range.value().high, decimals)
+                                     : "");
   }
   if (sheets.empty()) return {{"There are no effects to show"}};
   sheets.back().notes = {

@@ -50,8 +50,9 @@ std::string tick_label(double value) { return std::format("{:.6g}", value); }
 
 Numbers extent_of(const std::vector<Series>& series) {
   Numbers all;
-  for (const auto& [values, low, high] : series) {
-    for (const Numbers* part : {&values, &low, &high}) all.insert(all.end(), part->begin(), part->end());
+  for (const auto& [values, low, high, least, greatest] : series) {
+    for (const Numbers* part : {&values, &low, &high, &least, &greatest})
+      all.insert(all.end(), part->begin(), part->end());
   }
   return all;
 }
@@ -168,8 +169,14 @@ Svg bar_chart(const Frame& frame, const Names& labels, const std::vector<Series>
     double y = top + (pitch * static_cast<double>(row)) + 3.5;
     svg.text({room + 6, y - 3.5 + (pitch / 2)}, labels[row], {.anchor = "end"}, room);
     for (size_t i = 0; i < series.size(); ++i, y += thickness) {
-      const auto& [values, low, high] = series[i];
+      const auto& [values, low, high, least, greatest] = series[i];
+      if (std::isnan(values[row])) continue;
       svg.rectangle({x(0), y}, {x(values[row]) - x(0), thickness - 1}, series_stroke(i).colour);
+      if (!least.empty() && !std::isnan(least[row])) {
+        const Point start{x(least[row]), y - 1};
+        const Point end{x(greatest[row]), y + thickness};
+        svg.polygon({start, {end.x, start.y}, end, {start.x, end.y}}, "#444", 0.25);
+      }
       if (low.empty()) continue;
       const double left = x(low[row]);
       const double right = x(high[row]);

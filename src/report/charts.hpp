@@ -15,6 +15,8 @@ struct Series {
   Numbers values;
   Numbers low{};
   Numbers high{};
+  Numbers least{};  ///< For bars: a range, drawn as a grey band over each.
+  Numbers greatest{};
 };
 
 struct Frame {

@@ -20,6 +20,8 @@ void append(Series& series, const Estimate& estimate) {
   series.values.push_back(estimate.value);
   series.low.push_back(estimate.low);
   series.high.push_back(estimate.high);
+  series.least.push_back(estimate.range.value_or(Range{NAN, NAN}).low);
+  series.greatest.push_back(estimate.range.value_or(Range{NAN, NAN}).high);
 }
 
 std::string largest_of(size_t count) {
@@ -46,24 +48,44 @@ Svg shares_figure(const Explanation& explanation) {
     series.emplace_back();
     for (const size_t row : order) append(series.back(), result.variables[row]);
   }
-  const std::string axis =
-      "share of the variance of " + explanation.about.output + largest_of(leading.size());
+  const std::string axis = "share of the variance of " + explanation.about.output +
+                           largest_of(leading.size()) +
+                           (leading.front().range ? "; grey: its range over graphs" : "");
   return arrange({bar_chart({"", axis, page}, labels, series)}, 1, legend);
 }
 
-Svg graph_figure(const Dag& graph, const std::vector<Share>& features) {
+Svg graph_figure(const Review& review) {
+  const IccResult& result = review.explanation.shares.at(Aggregate::shapley);
+  const std::vector<Share>& features = result.variables;
+  const Dag& graph = review.graph;
   std::map<std::string, double> shares;
   Names leading;
   for (const size_t i : by_falling_share(features)) {
     shares[features[i].name] = features[i].value;
     if (leading.size() < most) leading.push_back(features[i].name);
   }
-  return draw_graph(features.size() > most ? graph.subgraph(graph.indices(leading)) : graph, shares);
+  std::vector<Tier> tiers;
+  Names rest = leading;
+  for (const Share& block : result.blocks) {
+    if (!is_tier(block, result)) continue;
+    Tier& tier = tiers.emplace_back(std::format("{}: {}", block.name, fixed(block.value)));
+    for (const auto& name : leading) {
+      const Names& members = result[name].members;
+      const auto is_it = [&](const auto& member) {
+        return name == member || name == missing_name(member) || position_of(members, member);
+      };
+      if (std::ranges::any_of(block.members, is_it) && std::erase(rest, name) > 0)
+        tier.members.push_back(name);
+    }
+  }
+  if (!tiers.empty()) return draw_tiers(tiers, rest, shares);
+  return draw_graph(features.size() > most ? graph.subgraph(graph.indices(leading)) : graph,
+                    review.undirected, shares);
 }
 
 Svg effects_figure(std::vector<Move> moves, const std::string& output) {
   std::ranges::stable_sort(moves, std::greater{}, [](const Move& move) {
-    return std::abs(move.direct.value) + std::abs(move.indirect.value);
+    return std::abs(move.direct.value) + std::fmax(0, std::abs(move.indirect.value));
   });
   Names labels;
   std::vector<Series> series(2);
@@ -184,7 +206,7 @@ std::string render_chart(const Result& result) { return std::visit(MainFigure{},
 
 Figures report_figures(const Review& review) {
   return {{"shares", shares_figure(review.explanation)},
-          {"graph", graph_figure(review.graph, review.explanation.shares.at(Aggregate::shapley).variables)},
+          {"graph", graph_figure(review)},
           {"effects", effects_figure(review.shown_moves, review.about.output)},
           {"columns", columns_figure(review.columns)},
           {"components", components_figure(review.components)},

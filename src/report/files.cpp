@@ -1,6 +1,8 @@
 // The files of each result.
 
 #include <format>
+#include <iomanip>
+#include <sstream>
 
 #include "report/documents.hpp"
 #include "report/figures.hpp"
@@ -30,7 +32,8 @@ std::string history_csv(const History& history, const Names& inputs) {
 std::string shares_csv(const ByAggregate<IccResult>& shares) {
   Json records = Json::array();
   for (const auto& [aggregate, result] : shares) {
-    for (const auto& [kind, list] : {std::pair{"feature", &result.variables}, {"group", &result.groups}}) {
+    for (const auto& [kind, list] :
+         {std::pair{"feature", &result.variables}, {"group", &result.groups}, {"block", &result.blocks}}) {
       for (const Share& share : *list)
         records.emplace_back(Json{{"aggregate", aggregate}, {"kind", kind}}).update(Json(share));
     }
@@ -149,6 +152,19 @@ Files files_of(const TrialResults& results) {
 }
 
 }  // namespace
+
+std::string render_dot(const GraphFile& graph) {
+  std::ostringstream text;
+  text << "digraph {\n";
+  for (const auto& node : graph.nodes) text << "  " << std::quoted(node) << '\n';
+  for (const auto& [links, ends] : {std::pair{&graph.edges, ""},
+                                    {&graph.undirected, " [dir=none]"},
+                                    {&graph.confounded, " [dir=both]"}}) {
+    for (const Edge& edge : *links)
+      text << "  " << std::quoted(edge.cause) << " -> " << std::quoted(edge.effect) << ends << '\n';
+  }
+  return text.str() + "}\n";
+}
 
 Files render_files(const Result& result) {
   return std::visit([](const auto& held) { return files_of(held); }, result);

@@ -95,9 +95,53 @@ void place_lone_nodes(Layout& layout) {
   }
 }
 
+/// `left` is the middle of its left side.
+void draw_node(Svg& svg, Point left, double width, const std::string& name,
+               const std::map<std::string, double>& shares) {
+  double largest = 1e-9;
+  for (const auto& [other, share] : shares) largest = std::max(largest, share);
+  const auto share = shares.find(name);
+  const double depth = share == shares.end() ? 0 : share->second / largest;
+  const auto [x, y] = left;
+  svg.rectangle({x, y - (node_height / 2)}, {width, node_height}, shade(depth), "#555");
+  svg.text({x + (width / 2), y - 7}, name, {.anchor = "middle", .colour = ink_on_shade(depth)}, width - 6);
+  svg.text({x + (width / 2), y + 8}, share == shares.end() ? "target" : fixed(share->second),
+           {.anchor = "middle", .size = 10, .colour = ink_on_shade(depth)});
+}
+
 }  // namespace
 
-Svg draw_graph(const Dag& graph, const std::map<std::string, double>& shares) {
+Svg draw_tiers(std::vector<Tier> tiers, const Names& rest, const std::map<std::string, double>& shares) {
+  constexpr size_t columns = 6;
+  constexpr Point cell{124, node_height + 8};
+  constexpr double gap = 26;
+  const size_t ordered = tiers.size();
+  if (!rest.empty()) tiers.push_back({"in no tier", rest});
+  const auto height_of = [&](const Tier& tier) {
+    return 26 + (cell.y * std::ceil(static_cast<double>(tier.members.size()) / columns));
+  };
+  double height = -gap;
+  for (const Tier& tier : tiers) height += height_of(tier) + gap;
+  Svg svg((cell.x * columns) + 10, height + 2);
+  double top = 1;
+  for (size_t i = 0; i < tiers.size(); top += height_of(tiers[i++]) + gap) {
+    svg.rectangle({1, top}, {svg.width() - 2, height_of(tiers[i])}, "#f6f6f6", "#999");
+    svg.text({9, top + 13}, tiers[i].title, {.bold = true});
+    for (int64_t place = 0; const auto& name : tiers[i].members) {
+      const auto [row, column] = std::div(place++, int64_t{columns});
+      draw_node(svg,
+                {9 + (cell.x * static_cast<double>(column)), top + 42 + (cell.y * static_cast<double>(row))},
+                cell.x - 8, name, shares);
+    }
+    const Point tip{svg.width() / 2, top - 3};
+    if (i > 0 && i < ordered)
+      svg.polygon({tip, {tip.x - 10, tip.y - gap + 6}, {tip.x + 10, tip.y - gap + 6}}, "#555");
+  }
+  return svg;
+}
+
+Svg draw_graph(const Dag& graph, const std::vector<Edge>& undirected,
+               const std::map<std::string, double>& shares) {
   Layout layout = assign_slots(graph);
   place_slots(layout);
   place_lone_nodes(layout);
@@ -123,22 +167,15 @@ Svg draw_graph(const Dag& graph, const std::map<std::string, double>& shares) {
       points.insert(points.end(), {left(slot), {left(slot).x + width, left(slot).y}});
     const Point tip = left(route.back());
     points = {points.begin() + 1, points.end() - 2};
-    points.push_back({tip.x - 7, tip.y});
-    svg.curve(points, {"#777"});
-    svg.polygon({tip, {tip.x - 8, tip.y - 3.5}, {tip.x - 8, tip.y + 3.5}}, "#555");
+    const bool is_open = std::ranges::any_of(undirected, [&](const Edge& edge) {
+      return edge.cause == graph.name(static_cast<int64_t>(route.front())) &&
+             edge.effect == graph.name(static_cast<int64_t>(route.back()));
+    });
+    points.push_back({tip.x - (is_open ? 0 : 7), tip.y});
+    svg.curve(points, {"#777", 1, is_open ? "4 3" : ""});
+    if (!is_open) svg.polygon({tip, {tip.x - 8, tip.y - 3.5}, {tip.x - 8, tip.y + 3.5}}, "#555");
   }
-  double largest = 1e-9;
-  for (const auto& [name, share] : shares) largest = std::max(largest, share);
-  for (int64_t node = 0; node < graph.size(); ++node) {
-    const auto share = shares.find(graph.name(node));
-    const double depth = share == shares.end() ? 0 : share->second / largest;
-    const auto [x, y] = left(node);
-    svg.rectangle({x, y - (node_height / 2)}, {width, node_height}, shade(depth), "#555");
-    svg.text({x + (width / 2), y - 7}, graph.name(node), {.anchor = "middle", .colour = ink_on_shade(depth)},
-             width - 6);
-    svg.text({x + (width / 2), y + 8}, share == shares.end() ? "target" : fixed(share->second),
-             {.anchor = "middle", .size = 10, .colour = ink_on_shade(depth)});
-  }
+  for (const int64_t node : graph.nodes()) draw_node(svg, left(node), width, graph.name(node), shares);
   return svg;
 }
 

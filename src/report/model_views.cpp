@@ -93,6 +93,9 @@ Sheets view(const Fit& fit) {
     if (variable.is_indicator()) continue;
     const auto [blanks, is_given] = blanks_of(variable, fit.run);
     if (is_given) given.push_back(variable.name);
+    if (!variable.level_columns.empty())
+      columns.notes.push_back(std::format("{} stands for the one-hot columns {}.", variable.name,
+                                          join(fit.run.merged_variables().at(variable.name))));
     const std::string unit = variable.unit.empty() ? "" : std::format(" ({})", variable.unit);
     Names levels = variable.levels;
     std::ranges::replace(levels, "", blank_level);
@@ -106,6 +109,8 @@ Sheets view(const Fit& fit) {
     columns.notes.push_back(std::format("The model is given the blanks of {}.", join(given)));
   if (const Names inputs = fit.run.true_valued_inputs(); !inputs.empty())
     columns.notes.push_back(true_values_note(inputs));
+  for (const auto& [name, members] : fit.run.flow.blocks)
+    columns.notes.push_back(std::format("The block {} is {}.", name, join(members)));
   Sheet predictor = predictor_sheet(fit.diagnosis.predictor);
   predictor.notes.push_back(std::format("The output to explain is {}.", default_output(fit.run)));
   if (fit.shifted)
@@ -115,7 +120,7 @@ Sheets view(const Fit& fit) {
 }
 
 Sheets view(const Diagnosis& diagnosis) {
-  const auto& [predictor, flow, graph] = diagnosis;
+  const auto& [predictor, flow, graph, bystander] = diagnosis;
   return {predictor_sheet(predictor), flow_sheet(flow.distances, true), moment_sheet(flow.prediction),
           graph_sheet(graph)};
 }

@@ -8,6 +8,13 @@ namespace {
 
 std::string percent(double share) { return fixed(100 * share, 0) + "%"; }
 
+std::string range_clause(const Share& share, const Explanation& explanation) {
+  if (!share.range) return "";
+  return std::format(", but anywhere from {} to {} {}", percent(share.range->low), percent(share.range->high),
+                     explanation.mended_graphs > 0 ? "once the graph, which the data contradict, is mended"
+                                                   : "by directions that the graph leaves open");
+}
+
 template <typename Analysis>
 Source source_of(const Analysis& result) {
   return {kind_of(Of<Analysis>{}), result.about.saved_in, as_flags(changes_in(result.options)),
@@ -52,8 +59,9 @@ std::string headline(const Explanation& explanation) {
   const Share& first = shares[order[0]];
   const std::string lead = std::format(
       "{} causes {} of the variance of {} by itself, apart from what it inherits from its causes (95% "
-      "interval {} to {}).",
-      first.name, percent(first.value), explanation.about.output, percent(first.low), percent(first.high));
+      "interval {} to {}){}.",
+      first.name, percent(first.value), explanation.about.output, percent(first.low), percent(first.high),
+      range_clause(first, explanation));
   Names next;
   double rest = 1 - first.value;
   for (size_t i = 1; i < std::min<size_t>(order.size(), 3); ++i) {

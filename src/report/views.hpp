@@ -25,6 +25,8 @@ std::vector<size_t> by_falling_share(const std::vector<Share>& shares);
 std::string move_label(const Move& move);
 /// The variables, with x and missing(x) as one.
 std::vector<Share> shares_by_column(const IccResult& result);
+/// Unlike a block, it is not among the variables.
+bool is_tier(const Share& block, const IccResult& result);
 std::string true_values_note(const Names& inputs);
 /// How many cells of the column are blank, and whether the model is given them.
 std::pair<int64_t, bool> blanks_of(const Variable& variable, const Run& run);

@@ -23,7 +23,9 @@ auto keys(Of<Variable>) {
                     Key{"written_levels", &Variable::written_levels},
                     Sparse{"unit", &Variable::unit},
                     Sparse{"missing_codes", &Variable::missing_codes},
-                    Sparse{"blanks_of", &Variable::blanks_of}};
+                    Sparse{"blanks_of", &Variable::blanks_of},
+                    Sparse{"formula", &Variable::formula},
+                    Sparse{"level_columns", &Variable::level_columns}};
 }
 auto keys(Of<Outcome>) {
   return std::tuple{Key{"target", &Outcome::name}, Key{"link", &Outcome::link},
@@ -85,6 +87,26 @@ std::vector<std::shared_ptr<const Mlp>> read_siblings(const Path& folder, const 
   return siblings;
 }
 
+std::string flow_file(size_t alternative) { return std::format("flow-{}.safetensors", alternative + 1); }
+
+CausalFlow read_flow(const Json& graph_json, const Json& manifest, const NamedTensors& tensors,
+                     const Dataset& data) {
+  const Dag graph = parse_json_graph(graph_json, std::string(manifest_name)).to_dag();
+  CausalFlow flow = CausalFlow::load(graph, data.slice(0, 0).select(graph.names()).variables, tensors);
+  flow.blocks = manifest.value("blocks", Groups{});
+  return flow;
+}
+
+std::vector<Alternative> read_alternatives(const Path& folder, const Json& manifest, const Dataset& data) {
+  std::vector<Alternative> alternatives;
+  for (const Json& saved : manifest.value("alternatives", Json::array())) {
+    const NamedTensors tensors =
+        read_safetensors(folder / flow_file(alternatives.size()), data.values.device());
+    alternatives.push_back({read_flow(saved.at("graph"), manifest, tensors, data), saved.at("weight")});
+  }
+  return alternatives;
+}
+
 Json write_parts(const Run& run, const Path& folder) {
   for (size_t i = 0; i < run.siblings.size(); ++i)
     write_safetensors(folder / sibling_file(i), run.siblings[i]->save());
@@ -102,6 +124,11 @@ Json write_parts(const Run& run, const Path& folder) {
                    {"misfit", run.misfit},
                    {"checked_rows", run.checked_rows}};
   description["predictor"].update(run.outcome);
+  description.update({{"blocks", run.flow.blocks}, {"tiers", run.tiers}});
+  for (size_t i = 0; const auto& [flow, weight] : run.alternatives) {
+    write_safetensors(folder / flow_file(i++), flow.save());
+    description["alternatives"].push_back({{"graph", to_json_graph(flow.graph)}, {"weight", weight}});
+  }
   if (run.filled.defined()) description["filled_split"] = run.filled_cuts;
   write_warnings(description, run.warnings);
   return description;
@@ -173,8 +200,9 @@ Run read_run(const Path& folder, at::Device device, const Program& program) try 
           .cuts = manifest.at("split"),
           .filled = saved_or_none(rows, "filled"),
           .filled_cuts = manifest.value("filled_split", Cuts{}),
-          .flow = CausalFlow::load(parse_json_graph(manifest.at("graph"), folder.string()).to_dag(),
-                                   data.variables, flow),
+          .flow = read_flow(manifest.at("graph"), manifest, flow, data),
+          .alternatives = read_alternatives(folder, manifest, data),
+          .tiers = manifest.value("tiers", std::vector<Names>{}),
           .model = read_model(folder, manifest.at("predictor"), data, program),
           .siblings = read_siblings(folder, manifest, data),
           .outcome = manifest.at("predictor"),

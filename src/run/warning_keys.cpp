@@ -22,6 +22,12 @@ auto keys(Of<RareClass>) {
 }
 auto keys(Of<IdleInputs>) { return std::tuple{Key{"inputs", &IdleInputs::inputs}}; }
 auto keys(Of<PastBestRound>) { return std::tuple{}; }
+auto keys(Of<MatrixDirection>) {
+  return std::tuple{Key{"cause", &MatrixDirection::cause}, Key{"effect", &MatrixDirection::effect}};
+}
+auto keys(Of<NotIdentified>) {
+  return std::tuple{Key{"what", &NotIdentified::what}, Key{"variables", &NotIdentified::variables}};
+}
 auto keys(Of<UselessPredictor>) {
   return std::tuple{Key{"metric", &UselessPredictor::metric}, Key{"score", &UselessPredictor::score},
                     Key{"constant", &UselessPredictor::constant}, Key{"loaded", &UselessPredictor::loaded}};

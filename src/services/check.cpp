@@ -24,6 +24,44 @@ Check check(const Run& run, const CheckOptions& options, const Context& context)
   return result;
 }
 
+GraphFile mended_graph(const Run& run, const Check& check) {
+  const auto first_mended = std::ranges::find(run.alternatives, 0, &Alternative::weight);
+  const Dag& graph = first_mended == run.alternatives.end() ? run.graph() : first_mended->flow.graph;
+  std::vector<Edge> all = graph.edges();
+  std::vector<Edge> doubtful = run.doubtful_edges(graph, true);
+  for (const auto& violation :
+       first_mended == run.alternatives.end() ? check.diagnosis.graph.violations : std::vector<Violation>{}) {
+    const Edge& edge = all.emplace_back(violation.variables[0], violation.variables[1]);
+    if (!position_of(graph.names(graph.with_ancestors({graph.index(edge.effect)})), edge.cause))
+      doubtful.push_back(edge);
+  }
+
+  // A one-hot set goes back to its columns.
+  const auto columns_of = [&](const std::string& name) {
+    return run.data.variable(name).level_columns.empty() ? Names{name} : run.merged_variables().at(name);
+  };
+  GraphFile file;
+  for (const auto& name : graph.names()) {
+    if (run.data.variable(name).level_columns.empty()) file.nodes.push_back(name);
+  }
+  for (const Edge& edge : all) {
+    if (position_of(columns_of(edge.cause), edge.effect)) continue;
+    const auto holds_both = [&](const auto& block) {
+      return position_of(block.second, edge.cause) && position_of(block.second, edge.effect);
+    };
+    const auto is_same = [&](const Edge& other) {
+      return other.cause == edge.cause && other.effect == edge.effect;
+    };
+    auto& links = std::ranges::any_of(run.flow.blocks, holds_both) ? file.confounded
+                  : std::ranges::any_of(doubtful, is_same)         ? file.undirected
+                                                                   : file.edges;
+    for (const auto& cause : columns_of(edge.cause)) {
+      for (const auto& effect : columns_of(edge.effect)) links.push_back({cause, effect});
+    }
+  }
+  return file;
+}
+
 void heed(Run& run, const Check& check) {
   const int64_t rows = check.diagnosis.flow.distances.rows;
   const auto gives_way = [&](const Warning& warning) {

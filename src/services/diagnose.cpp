@@ -1,6 +1,9 @@
 #include "services/diagnose.hpp"
 
+#include <algorithm>
+
 #include "icc/predictor/mlp.hpp"
+#include "services/sketch.hpp"
 
 namespace icc {
 namespace {
@@ -28,7 +31,8 @@ Diagnosis diagnose(const Session& session, int64_t flow_rows, const GraphCheckOp
           {measure_flow_fit(session.flows, run.whole_split(),
                             {.most_rows = flow_rows, .seed = session.seed("check")}, session.context),
            prediction_moments(session)},
-          check_graph(run.graph(), run.whole(), graph, session.context)};
+          check_graph(run.graph(), run.whole(), graph, session.context),
+          bystander_in(run.graph(), run.outcome.name)};
 }
 
 Warnings verdicts(const Diagnosis& diagnosis) {
@@ -47,8 +51,10 @@ Warnings verdicts(const Diagnosis& diagnosis) {
   if (!flow.misfits.empty()) warnings.emplace_back(flow);
 
   warning::WrongGraph graph;
-  for (const auto& violation : diagnosis.graph.violations)
-    graph.links.push_back({violation.variables[0], violation.variables[1], violation.strength});
+  for (const auto& violation : diagnosis.graph.violations) {
+    if (std::ranges::count(violation.variables, diagnosis.bystander) == 0)
+      graph.links.push_back({violation.variables[0], violation.variables[1], violation.strength});
+  }
   if (!graph.links.empty()) warnings.emplace_back(graph);
   return warnings;
 }

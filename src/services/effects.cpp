@@ -5,6 +5,7 @@
 #include "icc/effects/effects.hpp"
 #include "icc/model/blanks.hpp"
 #include "services/parameters.hpp"
+#include "services/ranges.hpp"
 #include "services/session.hpp"
 
 namespace icc {
@@ -30,11 +31,39 @@ std::vector<Contrast> asked_contrasts(const EffectsOptions& options, const Datas
 
 /// A variable's usual moves include its going blank.
 Names moved_variables(const Run& run, const EffectsOptions& options) {
-  if (options.feature.empty()) return run.explained_variables();
+  if (options.feature.empty()) {
+    Names names = run.explained_variables();
+    std::erase_if(names, [&](const auto& name) { return !one_hot_set_of(run, name).empty(); });
+    return names;
+  }
   const std::string name = run.graph().name(run.graph().index(options.feature));
+  refuse_one_hot(run, name);
   const bool goes_blank =
       !options.from && !options.to && position_of(run.graph().names(), missing_name(name));
   return goes_blank ? Names{name, missing_name(name)} : Names{name};
+}
+
+/// Also takes out what a hidden cause leaves unidentified.
+void pool_over_graphs(std::vector<Effect>& effects, const Session& session,
+                      const std::vector<Contrast>& contrasts, int64_t draws) {
+  const Run& run = *session.run;
+  std::vector<std::vector<Effect>> all{effects};
+  for (const Alternative& other : run.alternatives) {
+    all.push_back(estimate_effects(session.output, other.flow.members(), contrasts, draws / 8,
+                                   session.seed("effects"), session.context)
+                      .effects);
+  }
+  for (size_t i = 0; i < effects.size(); ++i) {
+    const bool is_confounded = std::ranges::any_of(run.flow.blocks, [&](const auto& block) {
+      return position_of(block.second, effects[i].contrast.variable).has_value();
+    });
+    for (const auto part : {&Effect::total, &Effect::direct, &Effect::indirect, &Effect::interaction}) {
+      std::vector<Estimate> estimates;
+      for (const auto& under_graph : all) estimates.push_back(under_graph[i].*part);
+      effects[i].*part = is_confounded && part != &Effect::direct ? Estimate{NAN, NAN, NAN, NAN}
+                                                                  : over_graphs(run, estimates);
+    }
+  }
 }
 
 std::optional<LevelRows> level_rows(const Run& run, const Contrast& contrast) {
@@ -59,10 +88,11 @@ Effects effects(const Run& run, const EffectsOptions& options, const Context& co
                       std::back_inserter(contrasts));
 
   context.begin("Estimating effects");
-  const auto [found, draws] = estimate_effects(session.output, session.flows, contrasts,
-                                               options.draws.value_or(contrasts.size() > 50 ? 8192 : 32'768),
-                                               session.seed("effects"), session.context);
+  auto [found, draws] = estimate_effects(session.output, session.flows, contrasts,
+                                         options.draws.value_or(contrasts.size() > 50 ? 8192 : 32'768),
+                                         session.seed("effects"), session.context);
   result.draws = draws;
+  pool_over_graphs(found, session, contrasts, draws);
   const Names classes = session.output.classes();
   for (const auto& [contrast, output, total, direct, indirect, interaction] : found) {
     const Variable& variable = run.data.variable(contrast.variable);

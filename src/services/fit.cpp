@@ -36,7 +36,8 @@ std::string config_of(Problem problem, FitOptions options, const Prepared& prepa
 std::map<std::string, std::string> hashes_of(const Problem& problem, const Prepared& prepared) {
   auto hashes = prepared.hashes;
   const Path* const graph = std::get_if<Path>(&problem.graph);
-  hashes["graph"] = graph != nullptr ? sha256_of_file(*graph) : sha256(record_of(problem)["graph"].dump());
+  if (is_given(problem.graph))
+    hashes["graph"] = graph != nullptr ? sha256_of_file(*graph) : sha256(record_of(problem)["graph"].dump());
   if (!prepared.model) return hashes;
   const auto* const loaded = dynamic_cast<const LoadedModel*>(&GivenBlanks::unwrapped(*prepared.model));
   if (loaded != nullptr && !loaded->files().empty()) hashes["predictor"] = sha256_of_files(loaded->files());
@@ -110,6 +111,12 @@ Fit fit(const Problem& problem, const FitOptions& options, const Context& contex
     run.warnings.emplace_back(unlearnt);
   doubt_prediction(run, result.diagnosis.flow.prediction);
   add_new(run.warnings, verdicts(result.diagnosis));
+  // Under tiers the data have added their edges already.
+  if (run.tiers.empty() && std::ranges::count(run.warnings, warning::WrongGraph::code, code_of) > 0) {
+    context.begin("Mending the graph");
+    add_alternatives(run, mended(run.graph(), run.flow.blocks, run.whole(), run.outcome.name, context),
+                     options, context);
+  }
   if (prepared.shifted) {
     const Metric metric = score({run, {}, context}, *prepared.shifted).metrics.front();
     result.shifted = {metric.name, metric.value};

@@ -29,9 +29,10 @@ Parameter types_parameter(Variables& types) {
 
 Parameter graph_parameter(std::variant<Path, GraphFile>& graph) {
   const Parameter file =
-      parameter("graph", graph, "The causal graph: JSON, DOT, DAGitty, GML or an edge list");
+      parameter("graph", graph,
+                "The causal graph, or the part that you know: DOT, DAGitty, JSON, an edge list and more");
   const auto get = [&graph, file] {
-    return graph.index() == 0 ? file.get() : to_json_graph(std::get<GraphFile>(graph).to_dag());
+    return graph.index() == 0 ? file.get() : to_json_graph(std::get<GraphFile>(graph).named({}));
   };
   const auto set = [&graph, file](const Json& value) {
     if (value.is_string()) file.set(value);
@@ -71,6 +72,13 @@ Parameters parameters(Problem& problem) {
   const Parameters own{
       parameter("data", problem.data, "The table: CSV or the like, Parquet or Feather; - is standard input"),
       graph_parameter(problem.graph),
+      parameter("tiers", problem.tiers,
+                "What comes before what, as in 'sex,age < education < *'; * is the model's other inputs"),
+      map_parameter("blocks", problem.blocks,
+                    "Variables that may share hidden causes, to explain as one, as in origin=race,region",
+                    as_words),
+      map_parameter("derive", problem.formulas,
+                    "A column that others give exactly, as in 'ratio = debt / income'", as_word),
       parameter("target", problem.target, "The column to predict"),
       parameter("inputs", problem.inputs,
                 "The predictor's columns [a loaded model's own, or all but the target]"),

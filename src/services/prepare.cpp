@@ -6,6 +6,7 @@
 
 #include "core/limits.hpp"
 #include "icc/core/error.hpp"
+#include "services/engineered.hpp"
 #include "services/missingness.hpp"
 #include "services/own_model.hpp"
 #include "services/tables.hpp"
@@ -15,30 +16,14 @@
 namespace icc {
 namespace {
 
-/// Each node under the name that the graph gives it, or its label where only that is a column.
-Dag name_nodes(const GraphFile& file, const Names& header) {
-  Names known;
-  for (const auto& name : file.candidates()) {
-    if (std::ranges::count(header, lowercase(name), lowercase) == 0) continue;
-    // "Age" and "age" in one graph are one variable, unless the table has both.
-    const auto twin = position_in_any_case(known, name);
-    if (!twin || (position_of(header, name) && position_of(header, known[*twin]))) known.push_back(name);
-  }
-  for (const auto& column : Names(known)) {
-    if (position_in_any_case(file.candidates(), missing_name(column)) &&
-        !position_in_any_case(known, missing_name(column)))
-      known.push_back(missing_name(column));
-  }
-  return file.to_dag(known);
-}
-
 Names choose_inputs(const Problem& spec, const Dag& graph, const Names& columns, const std::string& target,
-                    const Names& declared) {
+                    const Names& declared, const Names& header) {
   Names inputs;
   for (const auto& name : spec.inputs) {
     if (!position_in_any_case(graph.names(), name)) {
       throw InputError(std::format("the input '{}' is not a variable of the graph", name),
-                       "add it, as a lone node if it has no edges; " + suggestion(name, graph.names()));
+                       "add it to the graph, or to the tiers, where * stands for all the other inputs; " +
+                           suggestion(name, graph.names()));
     }
     inputs.push_back(graph.name(graph.index(name)));
   }
@@ -54,6 +39,8 @@ Names choose_inputs(const Problem& spec, const Dag& graph, const Names& columns,
   if (inputs.empty()) {
     inputs = columns;
     std::erase(inputs, target);
+    // A program may take its columns by position.
+    std::ranges::sort(inputs, {}, [&](const auto& name) { return position_in_any_case(header, name); });
   }
   if (!spec.brings_predictor())
     std::ranges::sort(inputs, {}, [&](const auto& name) { return graph.index(name); });
@@ -114,37 +101,6 @@ Dataset graph_and_target(const Dataset& data, const Dag& graph, const std::strin
   return select_with_indicators(data, names);
 }
 
-/// The graph under the table's names for its nodes, and the columns to read for it and for the `target`,
-/// which gets the graph's spelling.
-std::pair<Dag, Names> match_graph(const Problem& spec, const TableReader& table, std::string& target) {
-  if (!is_given(spec.graph))
-    throw InvalidOption("graph", "is required", "write what causes what, as in: digraph { a -> b }");
-  const GraphFile file =
-      spec.graph.index() == 0 ? read_graph(std::get<Path>(spec.graph)) : std::get<GraphFile>(spec.graph);
-  Names wanted = file.candidates();
-  if (wanted.empty()) throw InputError("the graph is empty");
-  if (!target.empty() && !position_in_any_case(wanted, target)) wanted.push_back(target);
-  static_cast<void>(file.to_dag());  // A cycle is reported whatever else is wrong.
-  const Names header = table.header(wanted);
-  Dag graph = name_nodes(file, header);
-
-  const auto target_node = position_in_any_case(graph.names(), target);
-  if (target_node) target = graph.name(*target_node);
-  Names needed = graph.names();
-  // A loaded model needs no target column, if the graph has the target only as an effect.
-  if (target_node && spec.brings_predictor() && graph.children(*target_node).empty() &&
-      !position_in_any_case(header, target)) {
-    std::erase(needed, target);
-    graph = graph.subgraph(graph.indices(needed));
-  }
-  for (const auto& column : with_indicator_among(needed)) {
-    if (!position_in_any_case(header, missing_name(column))) std::erase(needed, missing_name(column));
-  }
-  if (!target_node && !target.empty()) needed.push_back(target);
-  require_columns(header, needed, table.name());
-  return {graph, needed};
-}
-
 /// Typed like the problem's inputs and target.
 std::optional<Dataset> extra_table(const std::string& option, const TableSource& source,
                                    const TableFormat& format, Prepared& problem, const Context& context) {
@@ -176,11 +132,13 @@ Prepared prepare(const Problem& problem, Seed seed, const Context& context) {
                      "name a column to predict with --target, or your own model with --predictor");
   }
   Prepared prepared;
-  std::string target = problem.target;
-  auto [graph, columns] = match_graph(problem, reader, target);
-  prepared.graph = graph;
   const OwnModel own(problem, context.device);
-  prepared.inputs = choose_inputs(problem, graph, columns, target, own.declared_inputs());
+  Sketch sketch = read_sketch(problem, reader, own.declared_inputs());
+  const Dag& graph = sketch.graph;
+  const std::string& target = sketch.target;
+  Names columns = sketch.columns;
+  prepared.inputs =
+      choose_inputs(problem, graph, columns, target, own.declared_inputs(), reader.header(columns));
 
   if (!problem.predictions.empty()) {
     if (position_in_any_case(columns, problem.predictions))
@@ -190,10 +148,13 @@ Prepared prepare(const Problem& problem, Seed seed, const Context& context) {
   }
   Table table = reader.read(
       {columns, target, resolve_types(problem.types, columns), own.columns_of_levels(prepared.inputs)});
-  prepared.warnings = table.warnings;
+  prepared.warnings = sketch.warnings;
+  add_new(prepared.warnings, table.warnings);
   if (problem.data.index() == 0) prepared.hashes["data"] = reader.hash();
   const Tensor order = shuffle(table, target, seed.child("split"));
-  const Dataset all = reader.to_dataset(table, order);
+  Dataset all = reader.to_dataset(table, order);
+  adopt_formulas(sketch, all);
+  merge_one_hots(sketch, all);
   prepared.data = graph_and_target(all, graph, target);
   require_substance(prepared.data, target, reader.name());
   require_learnable(graph, prepared.data);
@@ -205,8 +166,14 @@ Prepared prepare(const Problem& problem, Seed seed, const Context& context) {
     prepared.given_blanks = telling_blanks(prepared.data, prepared.inputs, target);
   }
   for (const auto& column : prepared.given_blanks) prepared.inputs.push_back(missing_name(column));
-  prepared.graph = with_missingness(graph, prepared.given_blanks, prepared.data, target);
-  if (prepared.graph.size() > graph.size()) prepared.data = graph_and_target(all, prepared.graph, target);
+  prepared.blocks = sketch.blocks;
+  prepared.tiers = sketch.tiers;
+  prepared.others = candidates_for(sketch, prepared.data, context);
+  for (Candidate& candidate : prepared.others)
+    candidate.graph = with_missingness(candidate.graph, prepared.given_blanks, prepared.data, target);
+  prepared.graph = prepared.others.front().graph;
+  prepared.others.erase(prepared.others.begin());
+  if (prepared.graph.names() != graph.names()) prepared.data = graph_and_target(all, prepared.graph, target);
   prepared.validation = extra_table("validation", problem.validation, problem.format, prepared, context);
   prepared.shifted = extra_table("shifted", problem.shifted, problem.format, prepared, context);
   return prepared;

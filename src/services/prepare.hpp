@@ -1,12 +1,16 @@
 #pragma once
 
 #include "icc/services/fit.hpp"
+#include "services/candidates.hpp"
 
 namespace icc {
 
 /// A problem's table, graph and perhaps model, checked against each other and ready for slow work.
 struct Prepared {
   Dag graph;
+  std::vector<Candidate> others;  ///< The other graphs that are possible.
+  std::vector<Names> tiers;
+  Groups blocks;
   Dataset data;  ///< Laid out as in `Run`.
   Names inputs;  ///< The columns that the model reads, then missing(x) for each x of `given_blanks`.
   Names given_blanks;

@@ -41,9 +41,10 @@ inline auto keys(Of<About>) {
   return std::tuple{WarningKeys{&About::warnings}, Key{"run", &About::run}, Key{"output", &About::output},
                     Key{"flows", &About::flows}, Key{"seed", &About::seed}};
 }
+inline auto keys(Of<Range>) { return std::tuple{Key{"low", &Range::low}, Key{"high", &Range::high}}; }
 inline auto keys(Of<Estimate>) {
   return std::tuple{Key{"value", &Estimate::value}, Key{"stderr", &Estimate::standard_error},
-                    Key{"low", &Estimate::low}, Key{"high", &Estimate::high}};
+                    Key{"low", &Estimate::low}, Key{"high", &Estimate::high}, Key{"range", &Estimate::range}};
 }
 
 inline auto keys(Of<NoiseOptions>) {
@@ -61,20 +62,31 @@ inline auto keys(Of<Ratings>) {
 }
 
 inline auto keys(Of<Share>) {
-  return std::tuple{Key{"name", &Share::name}, Key{"share", &Share::value},
-                    Key{"stderr", &Share::standard_error}, Key{"low", &Share::low},
-                    Key{"high", &Share::high}};
+  return std::tuple{
+      Key{"name", &Share::name},         Key{"share", &Share::value}, Key{"stderr", &Share::standard_error},
+      Key{"low", &Share::low},           Key{"high", &Share::high},   Key{"range", &Share::range},
+      Sparse{"members", &Share::members}};
 }
 inline auto keys(Of<IccResult>) {
-  return std::tuple{
-      Key{"features", &IccResult::variables},      Key{"groups", &IccResult::groups},
-      Key{"evaluations", &IccResult::evaluations}, Key{"converged", &IccResult::converged},
-      Key{"precision", &IccResult::worst_error},   Key{"constant_flows", &IccResult::constant_models}};
+  return std::tuple{Key{"features", &IccResult::variables},
+                    Key{"groups", &IccResult::groups},
+                    Key{"blocks", &IccResult::blocks},
+                    Key{"evaluations", &IccResult::evaluations},
+                    Key{"converged", &IccResult::converged},
+                    Key{"precision", &IccResult::worst_error},
+                    Key{"constant_flows", &IccResult::constant_models}};
+}
+inline auto keys(Of<Direction>) {
+  return std::tuple{Key{"first", &Direction::first}, Key{"second", &Direction::second},
+                    Key{"gap", &Direction::gap}};
 }
 inline auto keys(Of<Explanation>) {
   return std::tuple{Merged{&Explanation::about},
                     Key{"options", &Explanation::options},
                     Key{"networks", &Explanation::networks},
+                    Key{"graphs", &Explanation::graphs},
+                    Key{"mended_graphs", &Explanation::mended_graphs},
+                    Sparse{"directions", &Explanation::directions},
                     Sparse{"true_values", &Explanation::true_values},
                     AggregateKeys{&Explanation::shares},
                     Key{"faithfulness", &Explanation::faithfulness}};
@@ -128,7 +140,7 @@ inline auto keys(Of<GraphCheck>) {
 }
 inline auto keys(Of<Diagnosis>) {
   return std::tuple{Key{"predictor", &Diagnosis::predictor}, Key{"flow", &Diagnosis::flow},
-                    Key{"graph", &Diagnosis::graph}};
+                    Key{"graph", &Diagnosis::graph}, Sparse{"bystander", &Diagnosis::bystander}};
 }
 inline auto keys(Of<Check>) {
   return std::tuple{Merged{&Check::about}, Key{"options", &Check::options}, Merged{&Check::diagnosis}};

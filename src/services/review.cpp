@@ -122,7 +122,10 @@ Review review(const Run& run, const Focus& focus, const Context& context, const 
                   [&](const OutputMoments& it) { return it.output == rare; });
   }
   draw_distributions(result, session);
-  result.graph = run.graph();
+  Groups merged = run.merged_variables();
+  for (auto& [name, members] : merged) members.push_back(name);
+  result.graph = contracted(run.graph(), merged);
+  result.undirected = run.doubtful_edges(run.graph(), false);
   result.config = run.config;
   result.hashes = run.hashes;
   return result;

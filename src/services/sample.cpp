@@ -1,19 +1,20 @@
 #include "icc/services/sample.hpp"
 
 #include "services/parameters.hpp"
+#include "services/ranges.hpp"
 #include "services/session.hpp"
 
 namespace icc {
 
 namespace {
 
-/// Each indicator becomes the blanks of its column.
+/// Each indicator becomes the blanks of its column, and a one-hot set is left to its columns.
 Tensor as_table(const Dataset& nodes) {
   Names columns;
   for (const Variable& variable : nodes.variables) {
     if (variable.is_indicator()) {
       nodes.column(variable.blanks_of).masked_fill_(nodes.column(variable.name) == 1, NAN);
-    } else {
+    } else if (variable.level_columns.empty()) {
       columns.push_back(variable.name);
     }
   }
@@ -35,10 +36,17 @@ Sample sample(const Run& run, const SampleOptions& options) {
   const int64_t size = std::max<int64_t>(256, (1 << 17) / graph.size());
   const Variables nodes = run.data.slice(0, 0).select(graph.names()).variables;
   Sample result{run.warnings, nodes, (rows + size - 1) / size, {}};
-  std::erase_if(result.variables, std::mem_fn(&Variable::is_indicator));
+  std::erase_if(result.variables,
+                [](const Variable& it) { return it.is_indicator() || !it.level_columns.empty(); });
+  Names open = open_variables(run);
+  for (const auto& [name, members] : run.flow.blocks) open.insert(open.end(), members.begin(), members.end());
   Interventions held;
   for (const auto& [name, value] : options.held) {
     const int64_t node = graph.index(name);
+    refuse_one_hot(run, graph.name(node));
+    if (position_of(open, graph.name(node)))
+      result.warnings.emplace_back(
+          warning::NotIdentified{"the rows under an intervention", {graph.name(node)}});
     held[node] = nodes[node].parse(value);
     warn_if_outside(run.data, graph.name(node), held[node], result.warnings);
   }

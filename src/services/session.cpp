@@ -35,6 +35,20 @@ Groups resolve_groups(Groups groups, const Dag& graph) {
   return groups;
 }
 
+std::string one_hot_set_of(const Run& run, const std::string& column) {
+  const auto found = std::ranges::find_if(run.data.variables, [&](const Variable& it) {
+    return position_of(it.level_columns, column).has_value();
+  });
+  return found == run.data.variables.end() ? "" : found->name;
+}
+
+void refuse_one_hot(const Run& run, const std::string& column) {
+  if (const std::string set = one_hot_set_of(run, column); !set.empty()) {
+    throw InputError(std::format("'{}' is one column of a one-hot set, and cannot move alone", column),
+                     std::format("move '{}' among its levels: {}", set, join(run.data.variable(set).levels)));
+  }
+}
+
 void warn_if_outside(const Dataset& data, const std::string& name, double value, Warnings& warnings) {
   const Variable& variable = data.variable(name);
   const auto low = seen(data.column(name)).min().item<double>();

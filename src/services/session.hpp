@@ -29,6 +29,11 @@ std::vector<Aggregate> chosen(std::optional<Aggregate> aggregate);
 /// With each member under the graph's name for it. Throws InputError for one that is not a variable.
 Groups resolve_groups(Groups groups, const Dag& graph);
 
+/// The name of the one-hot set that has this column, or empty.
+std::string one_hot_set_of(const Run& run, const std::string& column);
+/// Throws InputError for such a column, which cannot move alone.
+void refuse_one_hot(const Run& run, const std::string& column);
+
 /// Warns if a number lies outside its column's range, where the models have seen nothing.
 void warn_if_outside(const Dataset& data, const std::string& name, double value, Warnings& warnings);
 

@@ -5,6 +5,7 @@
 #include "core/limits.hpp"
 #include "icc/core/error.hpp"
 #include "icc/model/blanks.hpp"
+#include "services/engineered.hpp"
 
 namespace icc {
 
@@ -59,14 +60,24 @@ Dataset TableReader::to_dataset(Table& table, const Tensor& order) const {
 
 Dataset TableReader::rows_like(const Dataset& model, const Names& names, const std::string& target) const {
   Variables columns;
+  Variables categories;
   for (const auto& wanted : names) {
     const Variable& own = model.variable(wanted);
-    const Variable& column = own.is_indicator() ? model.variable(own.blanks_of) : own;
-    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+    if (!own.level_columns.empty()) categories.push_back(own);
+    for (const auto& column : own.level_columns.empty() ? Names{own.is_indicator() ? own.blanks_of : own.name}
+                                                        : own.level_columns) {
+      if (!column.empty() && !position_of(names_of(columns), column))
+        columns.push_back(model.variable(column));
+    }
   }
   Table table = read({names_of(columns), target, columns});
   if (table.rows() == 0) throw InputError(name() + " has no rows");
-  return select_with_indicators(to_dataset(table, at::arange(table.rows(), at::kLong)), names);
+  Dataset rows = to_dataset(table, at::arange(table.rows(), at::kLong));
+  for (const Variable& category : categories) {
+    rows.values = at::cat({rows.values, level_from_columns(category, rows).unsqueeze(0)});
+    rows.variables.push_back(category);
+  }
+  return select_with_indicators(rows, names);
 }
 
 }  // namespace icc

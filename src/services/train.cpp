@@ -81,6 +81,29 @@ void fill_rows(Run& run, Seed seed, const Context& context) {
 
 }  // namespace
 
+void add_alternatives(Run& run, const std::vector<Candidate>& candidates, const FitOptions& options,
+                      const Context& context) {
+  if (candidates.empty()) return;
+  context.begin(std::format("Training the flow under {} other graph{}", candidates.size(),
+                            candidates.size() == 1 ? "" : "s"));
+  // The run's own flow shows the doubt of few rows. Many graphs, or mended ones, need only show where they
+  // differ.
+  FlowOptions own = options.flow;
+  Dataset rows = run.whole_split().learning;
+  if (candidates.size() >= 6 || candidates.front().weight == 0) {
+    own.members = std::min<int64_t>(own.members, 2);
+    own.refits = std::min<int64_t>(own.refits, 2);
+    rows = rows.slice(0, 20'000);
+  }
+  std::vector<CausalFlow> known{run.flow};
+  for (const auto& [graph, weight] : candidates) {
+    known.push_back(learn_flow(graph, rows, own, Seed(options.seed).child("flow"), context.part(), known));
+    known.back().blocks = run.flow.blocks;
+    run.alternatives.push_back({known.back(), weight});
+    context.report(static_cast<double>(known.size() - 1) / static_cast<double>(candidates.size()));
+  }
+}
+
 void train(Fit& result, const Prepared& problem, const FitOptions& options, const Context& context) {
   Run& run = result.run;
   const Dataset learning = run.split().learning;
@@ -104,7 +127,10 @@ void train(Fit& result, const Prepared& problem, const FitOptions& options, cons
     if (part == 1) networks.train_predictor(result, own);
     if (part > 1) run.siblings[part - 2] = networks.sibling(rows, part - 1, own);
   });
+  run.flow.blocks = problem.blocks;
+  run.tiers = problem.tiers;
   fill_rows(run, Seed(options.seed).child("fills"), context);
+  add_alternatives(run, problem.others, options, context);
   context.freed_memory();
 }
 

@@ -44,6 +44,73 @@ TEST(ReadGraph, GivesOneGraphFromEveryWayOfWritingIt) {
   for (const auto& [name, text] : files) EXPECT_EQ(read(name, text), expected) << text;
 }
 
+TEST(ReadGraph, ReadsWhatOtherToolsSave) {
+  const Dag expected({}, {{"rain", "grass"}, {"feed", "grass"}, {"grass", "milk"}});
+  const Files files{
+      {"g.txt",
+       "Graph Nodes:\nrain;feed;grass;milk\n\nGraph Edges:\n1. rain --> grass dd nl\n2. grass <-- feed\n3. "
+       "grass --> milk\n\nGraph Attributes:\nScore: 1"},
+      {"g.csv", "rain,feed,grass,milk\n0,0,1,0\n0,0,1,0\n0,0,0,1\n0,0,0,0\n"},
+      {"g.csv", ",rain,feed,grass,milk\nmilk,0,0,0,0\nrain,0,0,-0.5,0\nfeed,0,0,2.5,0\ngrass,0,0,0,1\n"},
+      {"g.csv", "rain,feed,grass,milk\n0,0,-1,0\n0,0,-1,0\n1,1,0,-1\n0,0,1,0\n"},
+      {"g.txt", R"([1] "[rain][feed][grass|rain:feed][milk|grass]")"},
+      {"g.bif",
+       "network farm {\n}\nvariable rain {\n type discrete [ 2 ] { a, b };\n}\nprobability ( grass | rain, "
+       "feed ) {\n (a, a) 1, 0;\n}\n// A note.\nprobability ( \"milk\" \"grass\" ) { table 1 0; }"},
+      {"g.R",
+       "dag <- dagify(grass ~ rain + `feed`, # (wet\n milk ~ grass, exposure = \"rain\", labels = c(rain = "
+       "\"a, b ~ c\"))"},
+      {"g.md",
+       "Our graph:\n```mermaid\nflowchart TD\n  %% A note.\n  r[rain] & f((\"feed\")) -->|grows| grass\n  "
+       "grass -- is eaten --> milk;\n  style r fill:#f9f\n```\nThe end."},
+      {"g.mmd", "graph LR;rain-->grass;feed-.->grass==>milk"},
+      {"g.json",
+       R"({"directed": true, "nodes": [{"id": "rain"}, {"id": "feed"}, {"id": "grass"}, {"id": "milk"}], "adjacency": [[{"id": "grass"}], [{"id": "grass"}], [{"id": "milk"}], []]})"},
+      {"g.graphml",
+       R"(<?xml version="1.0"?><graphml><key id="k" attr.name="name"/><graph edgedefault="directed"><node id="0"><data key="k">rain</data></node>
+         <node id="n1"><data key="d"><y:ShapeNode><y:NodeLabel>feed</y:NodeLabel></y:ShapeNode></data></node><edge source="0" target="grass"/><edge source="grass" target="milk"/>
+         <edge source="grass" target="n1"><data key="e"><y:Edge><y:Arrows source="standard" target="none"/></y:Edge></data></edge></graph></graphml>)"},
+      {"g.R",
+       "grViz(\"digraph {\n grass -> A [dir = 'back']\n A [label = 'rain']\n 'feed' -> grass -> milk\n}\")"},
+      {"g.dot",
+       "digraph { edge [dir=both, arrowtail=none]; feed -> grass -> milk; grass -> rain [arrowtail=normal, "
+       "arrowhead=none] }"},
+      {"g.dot", "digraph { subgraph s {rain feed}; subgraph s {} -> grass -> milk }"},
+      {"g.txt",
+       "Press the \"Load graph\" button, and paste this:\ndag {\nrain [pos=\"0,1\"]\n{rain feed} -> grass -> "
+       "milk\n}"},
+      {"g.gml",
+       R"(graph [ directed 1 node [ id 0 label "rain" ] node [ id 1 label "feed" ] node [ id 2 label "grass" ] node [ id 3 label "milk" ]
+         edge [ source 0 target 2 ] edge [ source 2 target 1 graphics [ sourceArrow "standard" ] ] edge [ source 2 target 3 graphics [ targetArrow "delta" ] ] ])"}};
+  for (const auto& [name, text] : files) {
+    const GraphFile file = parse_graph(text, name);
+    EXPECT_EQ(file.to_dag(expected.names()), expected) << text;
+    EXPECT_TRUE(file.undirected.empty() && file.confounded.empty()) << text;
+  }
+}
+
+TEST(ReadGraph, TellsUndirectedEdgesFromHiddenCauses) {
+  const auto counts = [](const std::string& text) {
+    const GraphFile file = parse_graph(text, "g.txt");
+    return std::array{file.edges.size(), file.undirected.size(), file.confounded.size(), file.latent.size()};
+  };
+  for (const std::string text :
+       {"digraph { a -> b [dir=none] }", "graph { a -- b }", "pdag { a -- b }", "graph LR\na --- b",
+        "a,b\n0,1\n1,0", "Source,Target,Type\na,b,Undirected", "Graph Nodes:\na;b\nGraph Edges:\n1. a --- b",
+        R"({"directed": false, "links": [["a", "b"]]})",
+        "graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 ] ]"})
+    EXPECT_THAT(counts(text), ElementsAre(0, 1, 0, 0)) << text;
+  for (const std::string text :
+       {"digraph { a -> b [dir = 'both'] }", "dag { a <-> b }", "pag { a @-> b }", "graph LR\na <--> b",
+        "dagify(a ~~ b)", "Graph Nodes:\na;b\nGraph Edges:\n1. a o-o b",
+        "digraph { a -> b [dir=both, arrowtail=odot] }"})
+    EXPECT_THAT(counts(text), ElementsAre(0, 0, 1, 0)) << text;
+  for (const std::string text :
+       {"dag { u [latent] u -> a }", "digraph { u [observed=no]; u -> a }", "dagify(a ~ u, latent = c('u'))",
+        "Graph Nodes:\na;(u)\nGraph Edges:\n1. u --> a"})
+    EXPECT_THAT(counts(text), ElementsAre(1, 0, 0, 1)) << text;
+}
+
 TEST(ReadGraph, UsesALabelOnlyWhereTheNameIsNotAColumn) {
   const GraphFile file =
       parse_graph(R"(digraph { A [label="age"]; pay [label="Pay, in euros"]; A -> pay })", "g.dot");
@@ -61,33 +128,31 @@ TEST(ReadGraph, TellsANameWithAHashFromACommentByTheTable) {
 
 TEST(ReadGraph, RefusesWhatItCannotModelAndSaysWhere) {
   const std::vector<std::array<std::string, 3>> files{
-      {"g.dot", "digraph {\n a -> b\n b -> c [dir=both] }",
-       "g.dot:3: b -> c stands for a hidden common cause"},
-      {"g.dot", "digraph { edge [dir=none]; a -> b }", "undirected"},
-      {"g.dot", "graph { a -- b }", "a -- b is undirected"},
-      {"g.dot", "digraph { U [observed=\"no\"]; U -> a }", "'U' is latent"},
+
       {"g.dot", "digraph { a -> b [style=invis] }", "invisible"},
       {"g.dot", "digraph { a -> b }\n b -> c }", "g.dot:2: this edge comes after"},
       {"g.dot", "digraph { a -> b, c -> d }", "two ways"},
       {"g.dot", "digraph { a -> b", "expected '}'"},
+      {"g.dot", R"(digraph { a -> b [style="dashed,invis"] })", "invisible"},
+      {"g.R", "grViz(\"digraph { a -> b [style = 'invis'] }\")", "invisible"},
+      {"g.dot", "digraph { a -> b [dir=sideways] }", "what dir=sideways says"},
+      {"g.dot", "diagraph { a -> b }", "'diagraph' is not a kind of graph"},
+      {"g.mmd", "graph LR\n a ~~~ b", "g.mmd:2: this link is invisible"},
+      {"g.xml", "<gexf></gexf>", "not GraphML"},
+      {"g.csv", "a,b\n0,2\n3,0", "a matrix of edge marks"},
       {"g.dot", "digraph {\n\"a -> b }", "g.dot:2: this quote is never closed"},
       {"g.dot", "digraph " + std::string(100'000, '{'), "limit of 64"},
-      {"g.dagitty", "dag { a <-> b }", "hidden common cause"},
-      {"g.dagitty", "pag { a @-> b }", "undirected"},
-      {"g.dagitty", "dag { u [latent] u -> a }", "'u' is latent"},
-      {"g.gml", "graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 ] ]", "undirected"},
+
       {"g.gml", "graph [ directed 1 edge [ source 0 target 1 ] ]", "no node has the id 0"},
-      {"g.json", R"({"directed": false, "links": []})", "undirected"},
+
       {"g.json", R"({"edge": []})", "did you mean 'edges'?"},
       {"g.json", R"({"edges": [["a", "b", "c"]]})", "edge 1 is not a pair"},
       {"g.json", R"({"edges": [], "edges": []})", "twice"},
       {"g.json", std::string(100'000, '['), "limit of 64"},
-      {"g.csv", "Source,Target,Type\na,b,Undirected", "g.csv:2: the edge between a and b is undirected"},
       {"g.csv", "age,pay\nsource,target\npay,target",
        "g.csv:2: 'source,target' could be a header or an edge"},
       {"g.dot", "digraph { 2 [label=b]; 3 [label=b]; a -> 2; 3 -> c }", "'2' and '3' are both labelled 'b'"},
       {"g.gml", R"(graph [ node [ id 0 label "b" ] node [ id 1 label "b" ] ])", "two nodes are called 'b'"},
-      {"g.csv", ",a,b\na,0,1\nb,0,0", "an edge is two names"},
       {"g.dot", "digraph { caf\xe9 -> b }", "not UTF-8"}};
   for (const auto& file : files) EXPECT_THAT(refusal([&] { read(file[0], file[1]); }), HasSubstr(file[2]));
 }
@@ -111,11 +176,8 @@ Files written_forms(const Dag& graph) {
     gml += std::format("edge [ source {} target {} ]\n", graph.index(cause), graph.index(effect));
     csv += csv_line({cause, effect});
   }
-  return {{"g.json", to_text(to_json_graph(graph))},
-          {"g.dot", dot + "}"},
-          {"g.dagitty", dagitty + "}"},
-          {"g.gml", gml + "]"},
-          {"g.csv", csv}};
+  return {
+      {"g.json", to_text(to_json_graph(graph))}, {"g.dot", dot + "}"}, {"g.gml", gml + "]"}, {"g.csv", csv}};
 }
 
 TEST(ReadGraph, ReadsBackRandomGraphsWithAwkwardNames) {

@@ -9,14 +9,12 @@
 
 #include "icc/attribution/aggregate.hpp"
 #include "icc/core/context.hpp"
+#include "icc/graph/partial.hpp"
 #include "icc/model/estimate.hpp"
 #include "icc/model/predictor.hpp"
 #include "icc/model/structural_model.hpp"
 
 namespace icc {
-
-/// Named sets of variables whose shares are also reported as one sum.
-using Groups = std::map<std::string, Names>;
 
 struct IccOptions {
   Aggregate aggregate = Aggregate::shapley;
@@ -24,17 +22,20 @@ struct IccOptions {
   /// The most predictions to spend, counting those that repeats make free.
   /// By default 9 million, and 100,000 more for each player.
   std::optional<int64_t> budget{};
-  Groups groups{};
+  Groups groups{};  ///< Sets of variables whose shares are also reported as one sum.
   Seed seed{};
 };
 
 struct Share : Estimate {
   std::string name;
+  Names members{};  ///< Of a block or a tier.
 };
 
 struct IccResult {
   std::vector<Share> variables;  ///< Every node, in the graph's order. They sum to 1.
   std::vector<Share> groups;
+  std::vector<Share>
+      blocks{};  ///< `explain` fills these in: blocks and one-hot sets, which are variables too, and tiers.
   int64_t evaluations = 0;
   double worst_error = 0;
   bool converged = false;
@@ -48,6 +49,7 @@ struct IccResult {
 ///
 /// With psi(I) = Var(E[Y | noise of I]) / Var(Y), a variable's share is the mean of psi(I + j) - psi(I)
 /// over orderings, where I is whatever comes before j. Several outputs add their variances.
+/// The members of one of the model's blocks switch together, so only the sum of their shares means anything.
 /// Draws until every standard error is below `options.tolerance` or the budget is spent.
 /// The models and the predictor are on the context's device.
 /// Throws InputError if the prediction is constant or not finite.

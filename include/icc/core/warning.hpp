@@ -58,6 +58,19 @@ struct PastBestRound {
   static constexpr std::string_view code = "past-best-round";
 };
 
+struct MatrixDirection {
+  static constexpr std::string_view code = "matrix-direction";
+  std::string cause;  ///< Of one edge, as it was read.
+  std::string effect;
+};
+
+/// A result that holds under just one of the graphs that are possible.
+struct NotIdentified {
+  static constexpr std::string_view code = "not-identified";
+  std::string what;
+  Names variables;
+};
+
 struct UselessPredictor {
   static constexpr std::string_view code = "useless-predictor";
   std::string metric;
@@ -160,10 +173,11 @@ namespace icc {
 
 using Warning =
     std::variant<warning::LikelyCode, warning::TargetAsNumber, warning::LookalikeLevels, warning::Outliers,
-                 warning::RareClass, warning::IdleInputs, warning::PastBestRound, warning::UselessPredictor,
-                 warning::PoorFlow, warning::WrongGraph, warning::Unlearnt, warning::PredictionMisfit,
-                 warning::BudgetSpent, warning::ConstantFlows, warning::OutsideRange, warning::ImpossibleRows,
-                 warning::FilledRows, warning::UndefinedUnderNoise, warning::MethodLeftOut, warning::Worded>;
+                 warning::RareClass, warning::IdleInputs, warning::PastBestRound, warning::MatrixDirection,
+                 warning::NotIdentified, warning::UselessPredictor, warning::PoorFlow, warning::WrongGraph,
+                 warning::Unlearnt, warning::PredictionMisfit, warning::BudgetSpent, warning::ConstantFlows,
+                 warning::OutsideRange, warning::ImpossibleRows, warning::FilledRows,
+                 warning::UndefinedUnderNoise, warning::MethodLeftOut, warning::Worded>;
 using Warnings = std::vector<Warning>;
 
 /// The table's owner may be shown a cell of it, and nobody else.

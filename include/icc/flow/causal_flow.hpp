@@ -19,6 +19,7 @@ struct MechanismSummary {
     probabilities,  ///< Of each level, given the parents.
     rule,           ///< The parents determine the level.
     quantiles,
+    formula,  ///< The user gave it.
   };
 
   std::string variable;
@@ -38,7 +39,8 @@ inline Spellings<MechanismSummary::Law> spellings(MechanismSummary::Law) {
   return {{frequencies, "frequencies"},
           {probabilities, "probabilities"},
           {rule, "rule"},
-          {quantiles, "quantiles"}};
+          {quantiles, "quantiles"},
+          {formula, "formula"}};
 }
 
 /// An ensemble of causal normalizing flows: one autoregressive layer whose mask is the graph.
@@ -48,11 +50,14 @@ struct CausalFlow {
   std::vector<std::shared_ptr<const Mechanism>> mechanisms;  ///< One for each node.
   std::vector<MechanismSummary> summaries{};                 ///< The same, if it was not loaded.
   double widening = 1;                                       ///< As in `StructuralModel`.
+  Groups blocks{};                                           ///< The same. They are not among the tensors.
 
   /// `variables` are in the graph's order. The tensors hold all that the flow's meaning depends on.
   static CausalFlow load(const Dag& graph, const Variables& variables, const NamedTensors& tensors);
   [[nodiscard]] NamedTensors save() const;
 
+  /// The number of members that every mechanism has.
+  [[nodiscard]] int64_t size() const;
   [[nodiscard]] Ensemble members() const;
 };
 

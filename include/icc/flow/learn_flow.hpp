@@ -35,7 +35,9 @@ struct FlowOptions {
 /// Fits each member of the flow to its own bootstrap resample of `data`, whose rows are in a random order.
 /// It trains on the device that holds `data`. Blanks are taken to be missing at random, given the rest of
 /// their row.
+/// A variable that has the same parents in one of the `known` flows shares its mechanism, if `data` has no
+/// blanks.
 CausalFlow learn_flow(const Dag& graph, const Dataset& data, const FlowOptions& options, Seed seed = {},
-                      const Context& context = {});
+                      const Context& context = {}, const std::vector<CausalFlow>& known = {});
 
 }  // namespace icc

@@ -19,14 +19,20 @@ struct GraphFile {
   /// Lines such as "# kids,income": an edge if the table has a column of that name, and otherwise a comment.
   std::vector<Edge> commented{};
 
+  std::vector<Edge> undirected{};  ///< One end causes the other.
+  std::vector<Edge> confounded{};  ///< The ends may share a hidden cause.
+  Names latent{};                  ///< Nodes that are no column.
+  bool is_matrix = false;          ///< Whether rows were taken for causes, which the file does not say.
+
   /// Every name and label.
   [[nodiscard]] Names candidates() const;
-  /// Names each node as `columns` does, by its name or else its label. Throws InputError on a cycle.
+  /// With each node named as `columns` names it, by its name or else its label, and all of them in `nodes`.
+  [[nodiscard]] GraphFile named(const Names& columns) const;
+  /// Its directed edges, so named. Throws InputError on a cycle.
   [[nodiscard]] Dag to_dag(const Names& columns = {}) const;
 };
 
-/// JSON (ours or networkx node-link), DOT, DAGitty, GML or an edge list.
-/// Throws InputError on anything that is not a directed edge between observed variables.
+/// Any format that docs/inputs.md lists, known by its content.
 GraphFile read_graph(const Path& path);
 
 /// `source` names the text in messages.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "icc/core/seed.hpp"
-#include "icc/graph/dag.hpp"
+#include "icc/graph/partial.hpp"
 #include "icc/tensor/tensor.hpp"
 
 namespace icc {
@@ -32,6 +32,9 @@ class StructuralModel {
   /// The factor by which intervals must exceed what its ensemble's spread gives, to cover a bias that all
   /// members share.
   [[nodiscard]] virtual double widening() const { return 1; }
+
+  /// Sets of variables that may share hidden causes. Each is one player.
+  [[nodiscard]] virtual Groups blocks() const { return {}; }
 
   /// How many uniform numbers make up the node's noise.
   [[nodiscard]] virtual int64_t noise_width(int64_t /*node*/) const { return 1; }

@@ -31,6 +31,10 @@ struct Variable {
   Names missing_codes{};    ///< Cells that stand for a blank, besides the usual markers.
   std::string blanks_of{};  ///< For missing(x), which is 1 where x is blank: x.
 
+  std::string formula{};  ///< If other variables give it exactly.
+  Names level_columns{};  ///< If it stands for one-hot columns: the one that is 1 at each level. Empty for no
+                          ///< column.
+
   [[nodiscard]] bool is_category() const { return kind == Kind::ordered || kind == Kind::unordered; }
   [[nodiscard]] bool is_indicator() const { return !blanks_of.empty(); }
   /// Two levels have only one order, up to a flip that changes nothing.

@@ -25,6 +25,9 @@ std::string render_chart(const Result& result);
 /// One HTML file with no script, no link out and no one person's value.
 std::string render_page(const Review& review);
 
+/// As Graphviz draws it and icc reads it.
+std::string render_dot(const GraphFile& graph);
+
 enum class SampleFormat : uint8_t { csv, json };
 /// It stops early if the stream fails.
 void write_sample(std::ostream& out, const Sample& sample, SampleFormat format, const Context& context = {});

@@ -12,6 +12,14 @@
 
 namespace icc {
 
+/// A flow under another graph that is possible.
+struct Alternative {
+  CausalFlow flow;
+  /// Its part in each mean over the graphs; the run's own flow has the rest. It is 0 for a graph that mends
+  /// the user's, which counts only towards ranges.
+  double weight = 0;
+};
+
 /// Everything that fitting makes and the analyses read. They run on the device that holds it.
 struct Run {
   Dataset data;  ///< The graph's variables in its order, then the target if it is not one; rows shuffled.
@@ -21,6 +29,8 @@ struct Run {
   Tensor filled;
   Cuts filled_cuts;
   CausalFlow flow;
+  std::vector<Alternative> alternatives;
+  std::vector<Names> tiers;
   std::shared_ptr<const Predictor> model;
   /// If icc trained the model: others trained alike, one for each flow after the first. Shares pair each flow
   /// with its own, so their intervals cover a network's luck. All else is about the model.
@@ -46,6 +56,11 @@ struct Run {
   }
   /// The graph's variables, less the target unless it causes an input.
   [[nodiscard]] Names explained_variables() const;
+  /// The blocks, and the columns of each one-hot set under the set's name.
+  [[nodiscard]] Groups merged_variables() const;
+  /// The edges of `reference` that some other possible graph runs against. Those that mend the user's count
+  /// only `with_mended`.
+  [[nodiscard]] std::vector<Edge> doubtful_edges(const Dag& reference, bool with_mended) const;
   /// The model's inputs that have blanks which it is not given. It is explained on their true values.
   [[nodiscard]] Names true_valued_inputs() const;
 };

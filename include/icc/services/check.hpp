@@ -3,6 +3,7 @@
 #include "icc/diagnostics/flow_fit.hpp"
 #include "icc/diagnostics/graph_check.hpp"
 #include "icc/diagnostics/moments.hpp"
+#include "icc/graph_file/graph_file.hpp"
 #include "icc/predictor/score.hpp"
 #include "icc/services/analysis.hpp"
 
@@ -28,6 +29,7 @@ struct Diagnosis {
   Scores predictor;
   FlowCheck flow;
   GraphCheck graph;
+  std::string bystander{};  ///< The target, if it causes nothing. Then its missing edges bear on no share.
 };
 
 struct Check {
@@ -38,6 +40,9 @@ struct Check {
 
 /// Tests the predictor, the flow and the graph against the data.
 Check check(const Run& run, const CheckOptions& options = {}, const Context& context = {});
+
+/// The run's graph with the edges that the data need. Those whose direction is in doubt are undirected.
+GraphFile mended_graph(const Run& run, const Check& check);
 
 /// Puts the check's verdicts in the place of the run's, but for one that rests on more rows than the check's.
 void heed(Run& run, const Check& check);

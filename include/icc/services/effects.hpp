@@ -19,7 +19,8 @@ struct LevelRows {
   int64_t to = 0;
 };
 
-/// The effects of one move on one output, as `Effect` defines them.
+/// The effects of one move on one output, as `Effect` defines them. For a block's member, all but the direct
+/// one are NaN.
 struct Move {
   std::string feature;
   Value from;

@@ -18,6 +18,13 @@ struct ExplainOptions {
   Focus focus{};
 };
 
+/// Two variables of which either could be the cause.
+struct Direction {
+  std::string first;
+  std::string second;
+  double gap = 0;  ///< The more that either's share differs between the two ways.
+};
+
 struct Explanation {
   About about;
   ExplainOptions options;
@@ -25,6 +32,10 @@ struct Explanation {
   Ratings faithfulness;
   int64_t networks = 1;  ///< The predictor and its siblings.
   Names true_values{};   ///< The inputs whose blanks the predictor is not given.
+
+  int64_t graphs = 1;                   ///< That the shares are means over.
+  int64_t mended_graphs = 0;            ///< That count towards their ranges as well.
+  std::vector<Direction> directions{};  ///< The one or two that matter most.
 
   /// "icc-shapley" and "icc-topological".
   [[nodiscard]] std::vector<Ranking> rankings() const;

@@ -20,6 +20,11 @@ struct Problem {
   Names inputs{};        ///< By default a loaded model's own, or every variable but the target.
   Variables types{};     ///< Those that are not to be inferred.
   Groups groups{};
+  /// Such as "sex,age < education < *": no variable causes one in an earlier tier, and * is the model's other
+  /// inputs. With tiers, the data add edges to the graph, which may be left out.
+  std::string tiers{};
+  Groups blocks{};                                ///< Variables that may share hidden causes.
+  std::map<std::string, std::string> formulas{};  ///< For the columns that others give exactly.
   TableFormat format{};
 
   /// Your own model. Without one, icc trains an MLP.

@@ -40,7 +40,8 @@ struct Review {
   Diagnosis shown_diagnosis;      ///< The check's, less those classes.
   std::vector<ColumnFit> columns;
   Densities components;
-  Dag graph;
+  Dag graph;                     ///< With each block and one-hot set as one node.
+  std::vector<Edge> undirected;  ///< Its edges whose direction is open.
   std::string config;
   std::map<std::string, std::string> hashes;
   Path page;  ///< Once it is written.

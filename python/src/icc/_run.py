@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -26,13 +26,14 @@ def is_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def as_graph(graph: Any) -> Path | dict[str, Any]:
+def as_graph(graph: Any) -> Path | dict[str, Any] | None:
+    if graph is None:
+        return None
     if is_path(graph):
         return Path(graph)
-    if hasattr(graph, "is_directed") and not graph.is_directed():
-        raise _program.InputError("the graph has no directions", "use a networkx.DiGraph")
     edges: Iterable[Any] = graph.edges() if hasattr(graph, "edges") else graph
     return {
+        "directed": graph.is_directed() if hasattr(graph, "is_directed") else True,
         "nodes": [str(node) for node in getattr(graph, "nodes", [])],
         "edges": [[str(cause), str(effect)] for cause, effect in edges],
     }
@@ -123,7 +124,8 @@ def lasting(options: Mapping[str, Any]) -> dict[str, Any]:
 def train(
     data: Any,
     *,
-    graph: Any,
+    graph: Any = None,
+    tiers: str | Sequence[Sequence[str]] | None = None,
     target: str | None = None,
     predictor: Any = None,
     out: PathLike | None = None,
@@ -132,6 +134,7 @@ def train(
     """Learns the causal flow, and a network for `target` unless you bring a `predictor`.
 
     `data` is a pandas or Polars frame, or a file. `graph` is a networkx DiGraph, (cause, effect) pairs, or a file.
+    `tiers`, such as [["sex", "age"], ["*"]], may stand beside it or in its place.
     `predictor` is a fitted model, a function from a frame to predictions, or a file.
     Without `out`, the run's folder lasts as long as the Run does.
     """
@@ -146,6 +149,9 @@ def train(
     if not out:
         weakref.finalize(run, shutil.rmtree, run.folder, ignore_errors=True)
     problem = {"data": data, "graph": as_graph(graph), "target": target, "out": run.folder}
+    problem["tiers"] = (
+        tiers if isinstance(tiers, str | None) else " < ".join(",".join(tier) for tier in tiers)
+    )
     own = model.options if model else {"predictor": predictor and Path(predictor)}
     call("train", {**problem, **own, **options}, model, layout)
     return run

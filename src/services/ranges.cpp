@@ -1,0 +1,107 @@
+#include "services/ranges.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace icc {
+namespace {
+
+std::vector<double> weights_of(const Run& run) {
+  std::vector<double> weights{1};
+  for (const Alternative& other : run.alternatives) weights.front() -= weights.emplace_back(other.weight);
+  return weights;
+}
+
+std::vector<const Dag*> graphs_of(const Run& run) {
+  std::vector<const Dag*> graphs{&run.graph()};
+  for (const Alternative& other : run.alternatives) graphs.push_back(&other.flow.graph);
+  return graphs;
+}
+
+}  // namespace
+
+Estimate over_graphs(const Run& run, const std::vector<Estimate>& estimates) {
+  const Estimate& own = estimates.front();
+  if (estimates.size() == 1) return own;
+  const std::vector<double> weights = weights_of(run);
+  const int64_t members = run.flow.size();
+  Estimate mean{.range = Range{own.value, own.value}};
+  double margins = 0;
+  double counted = 0;
+  for (size_t i = 0; i < estimates.size(); ++i) {
+    const Estimate& estimate = estimates[i];
+    mean.value += weights[i] * estimate.value;
+    mean.standard_error = std::hypot(mean.standard_error, weights[i] * estimate.standard_error);
+    mean.range = {std::min(mean.range.value().low, estimate.value),
+                  std::max(mean.range.value().high, estimate.value)};
+    // A few flows give a margin that is mostly chance.
+    if (i > 0 && run.alternatives[i - 1].flow.size() < members) continue;
+    margins += weights[i] * (estimate.high - estimate.value);
+    counted += weights[i];
+  }
+  mean.low = mean.high = mean.value;
+  mean.widen(std::max(margins / counted, 2 * mean.standard_error));
+  return mean;
+}
+
+IccResult over_graphs(const Run& run, const std::vector<IccResult>& results) {
+  IccResult all = results.front();
+  if (results.size() == 1) return all;
+  all.worst_error = 0;
+  for (const auto list : {&IccResult::variables, &IccResult::groups}) {
+    for (Share& share : all.*list) {
+      std::vector<Estimate> estimates;
+      for (const IccResult& result : results)
+        estimates.push_back(*std::ranges::find(result.*list, share.name, &Share::name));
+      share = {over_graphs(run, estimates), share.name};
+      all.worst_error = std::max(all.worst_error, share.standard_error);
+    }
+  }
+  for (const IccResult& result : std::span(results).subspan(1)) all.evaluations += result.evaluations;
+  return all;
+}
+
+std::vector<Direction> directions_that_matter(const Run& run, const std::vector<IccResult>& results) {
+  struct Shares {
+    double cause = 0;
+    double effect = 0;
+    double graphs = 0;
+  };
+  std::map<std::pair<std::string, std::string>, Shares> by_edge;
+  for (size_t i = 0; const Dag* graph : graphs_of(run)) {
+    for (const Edge& edge : graph->edges()) {
+      Shares& sums = by_edge[{edge.cause, edge.effect}];
+      sums = {sums.cause + results[i][edge.cause].value, sums.effect + results[i][edge.effect].value,
+              sums.graphs + 1};
+    }
+    ++i;
+  }
+  const auto is_merged = [&](const std::string& name) {
+    return std::ranges::any_of(
+        run.flow.blocks, [&](const auto& block) { return position_of(block.second, name).has_value(); });
+  };
+  std::vector<Direction> directions;
+  for (const auto& [ends, forth] : by_edge) {
+    const auto reverse = by_edge.find({ends.second, ends.first});
+    if (ends.first > ends.second || reverse == by_edge.end()) continue;
+    const Shares& back = reverse->second;
+    const double first =
+        is_merged(ends.first) ? 0 : (forth.cause / forth.graphs) - (back.effect / back.graphs);
+    const double second =
+        is_merged(ends.second) ? 0 : (back.cause / back.graphs) - (forth.effect / forth.graphs);
+    if (const double gap = std::max(std::abs(first), std::abs(second)); gap > 0.02)
+      directions.push_back({ends.first, ends.second, gap});
+  }
+  std::ranges::stable_sort(directions, std::greater{}, &Direction::gap);
+  directions.resize(std::min<size_t>(directions.size(), 2));
+  return directions;
+}
+
+Names open_variables(const Run& run) {
+  std::set<std::string> names;
+  for (const Edge& edge : run.doubtful_edges(run.graph(), false)) names.insert({edge.cause, edge.effect});
+  return {names.begin(), names.end()};
+}
+
+}  // namespace icc
