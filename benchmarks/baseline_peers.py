@@ -15,6 +15,7 @@ from lime.lime_tabular import LimeTabularExplainer
 from safetensors.torch import load_file
 from sklearn.base import BaseEstimator
 from sklearn.inspection import permutation_importance
+
 from tables import shipped
 from timing import icc, print_row, timed
 

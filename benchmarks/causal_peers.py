@@ -13,6 +13,7 @@ import pandas as pd
 import torch
 import zuko
 from dowhy import gcm
+
 from tables import Case, random_model, shipped
 from timing import ICC, icc, print_row, shares, timed
 

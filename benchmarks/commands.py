@@ -8,6 +8,7 @@ import onnxruntime
 import pandas as pd
 from skl2onnx import to_onnx
 from sklearn.ensemble import RandomForestClassifier
+
 from tables import Case, bayesian_network, random_model, shipped
 from timing import icc, print_row, shares, timed
 

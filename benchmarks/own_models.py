@@ -1,4 +1,4 @@
-"""Users' models: trees beside their makers' libraries and ONNX Runtime, and the cost of the pipe to Python."""
+"""Trees beside their makers' libraries and ONNX Runtime, and the cost of the pipe to Python."""
 
 import os
 import subprocess
@@ -15,6 +15,7 @@ import pandas as pd
 import xgboost
 from onnxmltools.convert.common.data_types import FloatTensorType
 from sklearn.ensemble import RandomForestRegressor
+
 from timing import ICC, print_row, timed
 
 COLUMNS = 20

@@ -1,4 +1,4 @@
-"""Exported models that could be misread. Each hint, followed to the letter, gives the library's own predictions."""
+"""Exports that could be misread. Each hint, followed to the letter, gives the library's own predictions."""
 
 import re
 
@@ -13,9 +13,9 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
-from support import HASTY, hasty, no_edges, predictions
 
 import icc
+from support import HASTY, hasty, no_edges, predictions
 
 
 @pytest.fixture

@@ -20,9 +20,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from support import HASTY, hasty, no_edges, predictions, table
 
 import icc
+from support import HASTY, hasty, no_edges, predictions, table
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
-from support import hasty, predictions, table
 
 import icc
+from support import hasty, predictions, table
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "predictor_command"
 
@@ -33,7 +33,8 @@ def test_the_python_example_runs_and_the_run_does_not_hold_its_command(loans, tm
 def test_the_r_example_runs(loans, tmp_path):
     frame = loans[0][["size", "late", "grade"]]
     frame.assign(y=loans[1]).to_csv(tmp_path / "t.csv", index=False)
-    fit = 'm <- glm(y ~ ., binomial, read.csv("t.csv")); saveRDS(m, "m.rds"); cat(format(fitted(m), digits = 12))'
+    fit = 'm <- glm(y ~ ., binomial, read.csv("t.csv")); saveRDS(m, "m.rds"); '
+    fit += "cat(format(fitted(m), digits = 12))"
     fitted = subprocess.run(["Rscript", "-e", fit], cwd=tmp_path, capture_output=True, check=True).stdout
     run = hasty(frame, None, predictor_command=f"Rscript {EXAMPLES}/score.R {tmp_path}/m.rds")
     assert predictions(run, frame)[:, 0] == pytest.approx([float(word) for word in fitted.split()])

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
-from support import HASTY, hasty, predictions, table
 
 import icc
+from support import HASTY, hasty, predictions, table
 
 
 def target(kind, signal):

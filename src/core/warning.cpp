@@ -77,9 +77,10 @@ struct Wording {
                        first_few(it.variables));
   }
   std::string operator()(const UselessPredictor& it) const {
-    return std::format("the predictor is no better than a constant guess ({} {} against {}){}", it.metric,
-                       significant(it.score), significant(it.constant),
-                       it.loaded ? "; check its inputs and their order" : "");
+    return std::format(
+        "the predictor is no better than a constant guess ({} {} against {}){}", it.metric,
+        significant(it.score), significant(it.constant),
+        it.loaded ? "; check its inputs, their order, and that of its classes (--classes)" : "");
   }
 
   std::string operator()(const PoorFlow& it) const {

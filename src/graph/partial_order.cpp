@@ -115,10 +115,9 @@ Names PartialOrder::order(const Names& wishes) const {
 std::vector<Names> PartialOrder::orders(const std::vector<Edge>& links, int64_t most) const {
   std::vector<Edge> open;
   for (const Edge& link : links) {
-    const int64_t first = unit_of(link.cause);
-    const int64_t second = unit_of(link.effect);
-    if (first != second && !precedes(units_, first, second) && !precedes(units_, second, first))
-      open.push_back(link);
+    const int64_t one = unit_of(link.cause);
+    const int64_t other = unit_of(link.effect);
+    if (one != other && !precedes(units_, one, other) && !precedes(units_, other, one)) open.push_back(link);
   }
   const std::vector<Names> sets = joined_sets(open);
   int64_t rows = 1;

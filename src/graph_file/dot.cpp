@@ -137,9 +137,11 @@ class DotParser {
 
   void connect(Edge edge, const std::string& arrow, const Attributes& given) {
     if (arrow == "<-" || arrow == "<--") std::swap(edge.cause, edge.effect);
-    if (position_of({"->", "-->", "<-", "<--", "--"}, arrow))
-      return add_link(graph_, edge, arrow != "--", given);
-    add_link(graph_, edge, arrow);
+    if (position_of({"->", "-->", "<-", "<--", "--"}, arrow)) {
+      add_link(graph_, edge, arrow != "--", given);
+    } else {
+      add_link(graph_, edge, arrow);
+    }
   }
 
   Lexer lexer_;

@@ -75,8 +75,10 @@ void add_edge(GraphFile& graph, Line line, size_t cause, size_t effect) {
   for (size_t i = 0; i < line.fields.size(); ++i) {
     const std::string type = i == cause || i == effect ? "" : lowercase(line.fields[i]);
     if (add_link(graph, edge, type)) return;
-    if (position_of({"undirected", "bidirected", "mutual"}, type))
-      return add_link(graph, edge, true, {{"type", type}});
+    if (position_of({"undirected", "bidirected", "mutual"}, type)) {
+      add_link(graph, edge, true, {{"type", type}});
+      return;
+    }
   }
   add_link(graph, edge, Mark::tail, Mark::head);
 }

@@ -37,8 +37,10 @@ Names arguments_of(std::string_view text, const std::string& source) {
   for (size_t at = 0, depth = 1; at < text.size(); ++at) {
     if (quote == 0 && text[at] == '#') at = std::min(text.find('\n', at), text.size() - 1);
     const char letter = text[at];
-    if (quote != 0 || letter == '"' || letter == '\'' || letter == '`') {
-      quote = quote == 0 ? letter : static_cast<char>(letter == quote ? 0 : quote);
+    if (quote != 0) {
+      if (letter == quote) quote = 0;
+    } else if (letter == '"' || letter == '\'' || letter == '`') {
+      quote = letter;
     } else if (letter == '(') {
       ++depth;
     } else if (letter == ')' && --depth == 0) {

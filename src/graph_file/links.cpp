@@ -31,8 +31,8 @@ std::string direction_of(const Edge& edge, bool is_directed, const Attributes& a
     return type->second;
   if (position_of({"true", "1"}, attribute(attributes, "bidirected"))) return "both";
   const std::string directed = attribute(attributes, "directed");
-  return (directed.empty() ? is_directed : position_of({"true", "1"}, directed).has_value()) ? "forward"
-                                                                                             : "none";
+  if (!directed.empty()) is_directed = position_of({"true", "1"}, directed).has_value();
+  return is_directed ? "forward" : "none";
 }
 
 }  // namespace
@@ -74,7 +74,8 @@ void add_link(GraphFile& graph, const Edge& edge, bool is_directed, const Attrib
     const auto mark = [&](const std::string& key) {
       return attributes.contains(key) ? mark_of_shape(attribute(attributes, key)) : Mark::tail;
     };
-    return add_link(graph, edge, mark("sourcearrow"), mark("targetarrow"));
+    add_link(graph, edge, mark("sourcearrow"), mark("targetarrow"));
+    return;
   }
   const std::string direction = direction_of(edge, is_directed, attributes);
   const auto mark = [&](const std::string& shown, const std::string& key) {

@@ -71,7 +71,8 @@ std::optional<GraphFile> parse_matrix(const std::vector<Names>& table, const std
       const double back = (*matrix)[j][i];
       if (forth == 0 && back == 0) continue;
       const auto mark = [&](double own, double other) {
-        return (gives_ends ? own > 0 : own == 0 && other != 0) ? Mark::head : Mark::tail;
+        const bool is_head = gives_ends ? own > 0 : own == 0 && other != 0;
+        return is_head ? Mark::head : Mark::tail;
       };
       add_link(graph, {names[i], names[j], source}, mark(forth, back), mark(back, forth));
     }

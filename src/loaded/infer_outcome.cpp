@@ -78,16 +78,31 @@ Link link_of_unbounded(const Tensor& raw, const Dataset& rows, const OutcomeHint
       "for a regressor say --model-output value, and for a logit --model-output logit");
 }
 
+Tensor first_outputs(const Predictor& model, const Dataset& data) {
+  Tensor raw = predict_rows(model, data.slice(0, 4096));
+  if (!raw.isfinite().all().item<bool>())
+    throw InputError("the model gives infinite or undefined outputs on the table's rows",
+                     "if a column with levels has blanks, which the model does not take, give them a code "
+                     "with --codes, as (blank)");
+  return raw;
+}
+
+Tensor class_counts(const Outcome& outcome, const Dataset& data) {
+  const Tensor labels = outcome.class_indices(data.variable(outcome.name), data.column(outcome.name));
+  if ((labels < 0).sum().item<int64_t>() * 2 > labels.numel()) {
+    throw InputError(std::format("the model's classes ({}) are not the values of '{}'", join(outcome.classes),
+                                 outcome.name),
+                     "list what they stand for, in order, with --classes");
+  }
+  return (labels + 1).bincount({}, std::ssize(outcome.classes) + 1).slice(0, 1);
+}
+
 }  // namespace
 
 Outcome infer_outcome(const Predictor& model, const Dataset& data, const OutcomeHints& hints) {
   const auto* const loaded = dynamic_cast<const LoadedModel*>(&model);
   const Names own_classes = loaded != nullptr ? loaded->classes() : Names{};
-  const Tensor raw = predict_rows(model, data.slice(0, 4096));
-  if (!raw.isfinite().all().item<bool>())
-    throw InputError("the model gives infinite or undefined outputs on the table's rows",
-                     "if a column with levels has blanks, which the model does not take, give them a code "
-                     "with --codes, as (blank)");
+  const Tensor raw = first_outputs(model, data);
   const int64_t count = std::max<int64_t>(2, raw.size(0));
   const bool has_target = position_of(names_of(data.variables), hints.target).has_value();
   const Names from_target = has_target ? target_classes(data, hints.target, count) : Names{};
@@ -124,17 +139,7 @@ Outcome infer_outcome(const Predictor& model, const Dataset& data, const Outcome
   }
   if (hints.classes.empty() && outcome.classes == from_target && own_classes != from_target)
     require_one_order(data.variable(hints.target), from_target);
-  Tensor frequencies = outcome.probabilities(raw).mean(1);
-  if (has_target) {
-    const Tensor labels = outcome.class_indices(data.variable(hints.target), data.column(hints.target));
-    if ((labels < 0).sum().item<int64_t>() * 2 > labels.numel()) {
-      throw InputError(std::format("the model's classes ({}) are not the values of '{}'",
-                                   join(outcome.classes), hints.target),
-                       "list what they stand for, in order, with --classes");
-    }
-    frequencies = (labels + 1).bincount({}, count + 1).slice(0, 1);
-  }
-  outcome.choose_positive(frequencies);
+  outcome.choose_positive(has_target ? class_counts(outcome, data) : outcome.probabilities(raw).mean(1));
   return outcome;
 }
 

@@ -21,7 +21,8 @@ std::string text_in(std::string_view bytes) {
   std::string longest;
   std::string run;
   for (const char byte : bytes.substr(0, 2000)) {
-    run = byte >= ' ' && byte <= '~' ? run + byte : "";
+    run += byte;
+    if (byte < ' ' || byte > '~') run.clear();
     if (run.size() > longest.size()) longest = run;
   }
   return longest.substr(0, 200);

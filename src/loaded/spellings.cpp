@@ -75,7 +75,7 @@ class Trial {
     Variables unknown = spellings;
     unknown[input].levels[level] = unknown_level;
     if (recognised(spellings, unknown, values) > 0) return std::nullopt;
-    for (const std::string name : {"nan", "", "None", "<NA>"}) {
+    for (const char* const name : {"nan", "", "None", "<NA>"}) {
       spellings[input].levels[level] = name;
       if (recognised(spellings, unknown, values) > 0) return name;
     }

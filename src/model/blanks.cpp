@@ -78,7 +78,7 @@ Dataset select_with_indicators(const Dataset& data, const Names& names) {
 Dataset patched(const Dataset& data) {
   if (!has_blanks(data.values)) return data;
   Dataset result{data.variables, data.values.clone()};
-  for (Tensor column : result.values.unbind()) {
+  for (const Tensor& column : result.values.unbind()) {
     const Tensor donors = at::constant_pad_nd(seen(column), {0, column.isnan().all().item<int64_t>()});
     const Tensor blanks = column.isnan().nonzero().squeeze(1);
     const Tensor turns = at::arange(blanks.numel(), blanks.options()).remainder_(donors.numel());

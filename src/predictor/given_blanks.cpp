@@ -28,7 +28,7 @@ GivenBlanks::GivenBlanks(std::shared_ptr<const Predictor> model, const Names& co
 
 const Predictor& GivenBlanks::unwrapped(const Predictor& predictor) {
   const auto* const wrapper = dynamic_cast<const GivenBlanks*>(&predictor);
-  return wrapper != nullptr ? *wrapper->model_ : predictor;
+  return *(wrapper != nullptr ? wrapper->model_.get() : &predictor);
 }
 
 Tensor GivenBlanks::is_blank(const Tensor& values) const {

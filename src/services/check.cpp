@@ -52,9 +52,8 @@ GraphFile mended_graph(const Run& run, const Check& check) {
     const auto is_same = [&](const Edge& other) {
       return other.cause == edge.cause && other.effect == edge.effect;
     };
-    auto& links = std::ranges::any_of(run.flow.blocks, holds_both) ? file.confounded
-                  : std::ranges::any_of(doubtful, is_same)         ? file.undirected
-                                                                   : file.edges;
+    auto& unconfounded = std::ranges::any_of(doubtful, is_same) ? file.undirected : file.edges;
+    auto& links = std::ranges::any_of(run.flow.blocks, holds_both) ? file.confounded : unconfounded;
     for (const auto& cause : columns_of(edge.cause)) {
       for (const auto& effect : columns_of(edge.effect)) links.push_back({cause, effect});
     }

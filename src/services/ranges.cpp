@@ -68,28 +68,38 @@ std::vector<Direction> directions_that_matter(const Run& run, const std::vector<
     double effect = 0;
     double graphs = 0;
   };
+  const auto block_of = [&](const std::string& name) {
+    return std::ranges::find_if(
+        run.flow.blocks, [&](const auto& block) { return position_of(block.second, name).has_value(); });
+  };
+  const auto player = [&](const std::string& name) {
+    return block_of(name) == run.flow.blocks.end() ? name : block_of(name)->first;
+  };
+  const auto share = [&](const IccResult& result, const std::string& name) {
+    if (block_of(name) == run.flow.blocks.end()) return result[name].value;
+    double sum = 0;
+    for (const auto& member : block_of(name)->second) sum += result[member].value;
+    return sum;
+  };
   std::map<std::pair<std::string, std::string>, Shares> by_edge;
   for (size_t i = 0; const Dag* graph : graphs_of(run)) {
+    std::set<std::pair<std::string, std::string>> seen;
     for (const Edge& edge : graph->edges()) {
-      Shares& sums = by_edge[{edge.cause, edge.effect}];
-      sums = {sums.cause + results[i][edge.cause].value, sums.effect + results[i][edge.effect].value,
+      const std::pair ends{player(edge.cause), player(edge.effect)};
+      if (ends.first == ends.second || !seen.insert(ends).second) continue;
+      Shares& sums = by_edge[ends];
+      sums = {sums.cause + share(results[i], edge.cause), sums.effect + share(results[i], edge.effect),
               sums.graphs + 1};
     }
     ++i;
   }
-  const auto is_merged = [&](const std::string& name) {
-    return std::ranges::any_of(
-        run.flow.blocks, [&](const auto& block) { return position_of(block.second, name).has_value(); });
-  };
   std::vector<Direction> directions;
   for (const auto& [ends, forth] : by_edge) {
     const auto reverse = by_edge.find({ends.second, ends.first});
     if (ends.first > ends.second || reverse == by_edge.end()) continue;
     const Shares& back = reverse->second;
-    const double first =
-        is_merged(ends.first) ? 0 : (forth.cause / forth.graphs) - (back.effect / back.graphs);
-    const double second =
-        is_merged(ends.second) ? 0 : (back.cause / back.graphs) - (forth.effect / forth.graphs);
+    const double first = (forth.cause / forth.graphs) - (back.effect / back.graphs);
+    const double second = (back.cause / back.graphs) - (forth.effect / forth.graphs);
     if (const double gap = std::max(std::abs(first), std::abs(second)); gap > 0.02)
       directions.push_back({ends.first, ends.second, gap});
   }

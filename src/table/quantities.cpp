@@ -55,8 +55,16 @@ struct Survey {
 
   void add(std::string_view cell, char decimal) {
     all.add(cell);
-    if (read_number(cell, decimal)) return numbers.add(cell);
-    if (parse_moment(cell) || looks_like_a_date(cell)) return dates.add(cell);
+    if (read_number(cell, decimal)) {
+      numbers.add(cell);
+    } else if (parse_moment(cell) || looks_like_a_date(cell)) {
+      dates.add(cell);
+    } else {
+      add_word(cell, decimal);
+    }
+  }
+
+  void add_word(std::string_view cell, char decimal) {
     if (cell.find_first_not_of("0123456789.,-/:'\"()$% ") == std::string_view::npos) figures.add(cell);
     const auto amount = split_amount(cell);
     if (!amount || !read_number(amount->number, decimal)) return;

@@ -75,7 +75,7 @@ std::optional<Variable> declared_type(const TableRequest& request, const std::st
                                       std::optional<Variable> stored = {}) {
   const auto declared = std::ranges::find(request.declared, name, &Variable::name);
   if (declared != request.declared.end() &&
-      !(stored && stored->kind == declared->kind && declared->levels.empty()))
+      (!stored || stored->kind != declared->kind || !declared->levels.empty()))
     return *declared;
   if (!stored && position_of(request.as_written, name)) stored = Variable{name, Kind::unordered};
   if (stored) stored->name = name;

@@ -50,9 +50,12 @@ inline void choose(const Bytes& bins, uint8_t cut, const Bytes& left, const Byte
 ICC_VECTORISED void sweep(std::span<const Evaluator::Step> steps, std::span<const Bytes> bins,
                           std::span<Bytes> workspace, std::span<const double> leaves,
                           Block& __restrict sums) {
-  for (const auto& [column, left, right, result, cut] : steps)
+  // NOLINTNEXTLINE(modernize-loop-convert): clang fails to link an iterator that only a cloned function uses.
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const auto& [column, left, right, result, cut] = steps[i];
     choose(bins[column], cut, workspace[left], workspace[right], workspace[result]);
-  const Bytes& reached = workspace[steps.back().result];
+  }
+  const Bytes& reached = workspace[steps[steps.size() - 1].result];
 #pragma GCC unroll 8
   for (size_t row = 0; row < block_rows; ++row) sums[row] += leaves[reached[row]];
 }

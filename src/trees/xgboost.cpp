@@ -57,10 +57,11 @@ Tree read_tree(const Document& saved, size_t output, double weight, Forest& fore
       nodes.push_back(node);
       return static_cast<int32_t>(nodes.size() - 1);
     }
-    const Document& value = width <= 1 ? conditions.at(node)
-                            : saved.contains("leaf_weights")
-                                ? saved["leaf_weights"].at((rights.at(node).get<size_t>() * width) + output)
-                                : saved.at("base_weights").at((node * width) + output);
+    const bool has_own_list = saved.contains("leaf_weights");
+    const std::string weights_key = has_own_list ? "leaf_weights" : "base_weights";
+    const size_t place = has_own_list ? rights.at(node).get<size_t>() : node;
+    const Document& value =
+        width <= 1 ? conditions.at(node) : saved.at(weights_key).at((place * width) + output);
     tree.leaves.push_back(weight * value.get<float>());
     return -static_cast<int32_t>(tree.leaves.size());
   };

@@ -89,6 +89,12 @@ TEST(PartialGraph, TiersAndUndirectedEdgesGiveRanges) {
   }
 }
 
+TEST(PartialGraph, AnExpertIsAskedAboutABlockOnce) {
+  // As an effect, c has 1/7. As a cause, it has Cov(Y, c)^2 / Var(c) = 16/3 of 7.
+  EXPECT_THAT(explain(fit(problem_of(hidden(), "a <-> b; a -- c", {"b", "c"})).run).directions,
+              ElementsAre(FieldsAre("a & b", "c", DoubleNear(13. / 21, 0.03))));
+}
+
 TEST(PartialGraph, TheDataMayShowAColliderAmongUndirectedEdges) {
   const Dataset data =
       draw_rows(ensemble({linear("a"), linear("c"), linear("b", {{"a", 1}, {"c", 1}})}), 5000, 1);

@@ -77,7 +77,7 @@ TEST(TableFiles, AreRefusedByTheirRealName) {
   for (const auto& [bytes, name] : {std::pair{"PK\x03\x04\xff"s, "a zip archive"},
                                     {"\x80\x04\x95"s, "a pickle"},
                                     {"<stata_dta>\xff"s, "a Stata file"},
-                                    {"[{\"x\": 1, \"y\": 2}]"s, "JSON"},
+                                    {R"([{"x": 1, "y": 2}])"s, "JSON"},
                                     {"\xff\xfex\0,\0"s, "UTF-16 text"}})
     EXPECT_THAT(refusal([&] { read(bytes); }), HasSubstr("t.csv is "s + name));
   EXPECT_THAT(refusal([&] { read_table({compressed("X\n\0\0\0\3"s, arrow::Compression::GZIP)}, loans()); }),

@@ -56,7 +56,7 @@ class Layout:
         self._polars_schema = None if isinstance(frame, pd.DataFrame) else frame.schema
         self._names = {str(name): name for name in frame.columns}
         self._types = {}
-        self._levels = {}
+        self._levels: dict[str, dict[Any, Any]] = {}
         self._objects = {}
         self._gapped = set()
         for text, name in self._names.items():

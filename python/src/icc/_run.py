@@ -85,7 +85,7 @@ class Run:
         return Result("train", json.loads((self.folder / "train.json").read_bytes()))
 
     def explain(self, **options: Any) -> Result:
-        """Each variable's share of the prediction's variance or, with `rows`, its contribution to each of them."""
+        """Each variable's share of the variance or, with `rows`, its contribution to each of them."""
         return call("explain", self._with(options), self._model, self._layout)
 
     def effects(self, **options: Any) -> Result:
@@ -133,7 +133,8 @@ def train(
 ) -> Run:
     """Learns the causal flow, and a network for `target` unless you bring a `predictor`.
 
-    `data` is a pandas or Polars frame, or a file. `graph` is a networkx DiGraph, (cause, effect) pairs, or a file.
+    `data` is a pandas or Polars frame, or a file.
+    `graph` is a networkx DiGraph, (cause, effect) pairs, or a file.
     `tiers`, such as [["sex", "age"], ["*"]], may stand beside it or in its place.
     `predictor` is a fitted model, a function from a frame to predictions, or a file.
     Without `out`, the run's folder lasts as long as the Run does.
