@@ -104,7 +104,8 @@ GraphFile parse_edge_list(std::string_view text, const std::string& source) {
 
   std::vector<Names> table;
   for (const Line& line : lines) {
-    if (!line.commented) table.push_back(line.fields);
+    const bool is_note = table.empty() && (line.fields.size() == 1 || line.fields[0] == "sep=");
+    if (!line.commented && !is_note && !line.fields[0].starts_with("```")) table.push_back(line.fields);
   }
   if (auto matrix = parse_matrix(table, source)) return *matrix;
   GraphFile graph;
@@ -120,7 +121,8 @@ GraphFile parse_edge_list(std::string_view text, const std::string& source) {
     if (line.fields.size() > 2 && !line.commented) {
       throw InputError(
           std::format("{}: an edge is two names, but this line has {}", line.where, line.fields.size()),
-          "add a header that names the columns cause and effect");
+          "add a header that names the columns cause and effect; or for an adjacency matrix, give each "
+          "column a name and a row, and each cell a number");
     }
     add_edge(graph, line, 0, 1);
   }

@@ -13,19 +13,24 @@ namespace {
 
 using Matrix = std::vector<std::vector<double>>;
 
-/// Its rows in the order of the `names`. None unless it is square and holds numbers.
+std::optional<double> read_entry(const std::string& cell) {
+  const auto truth = as_boolean(cell);
+  return truth ? std::optional<double>(*truth) : parse_number(cell);
+}
+
+/// Its rows in the order of the `names`. None unless it is square and holds numbers, or blanks in named rows.
 std::optional<Matrix> read_numbers(const std::vector<Names>& table, const Names& names) {
+  const bool is_numbered = table[0].size() == names.size() || table[0][0].empty();
   Matrix matrix(names.size());
   for (size_t line = 1; line < table.size(); ++line) {
-    const Names& cells = table[line];
-    const bool is_named = cells.size() == names.size() + 1;
-    if (!is_named && cells.size() != names.size()) return std::nullopt;
-    const auto row = is_named ? position_of(names, cells[0]) : std::nullopt;
-    if (is_named && !row && !parse_number(cells[0])) return std::nullopt;
+    Names cells = table[line];
+    const auto row = position_of(names, cells[0]);
+    if (row && table[0].size() > names.size()) cells.resize(std::max(cells.size(), names.size() + 1));
+    if (row || (is_numbered && cells.size() > names.size() && parse_number(cells[0])))
+      cells.erase(cells.begin());
     auto& numbers = matrix[row.value_or(line - 1)];
-    for (size_t i = is_named ? 1 : 0; i < cells.size(); ++i) {
-      const auto truth = as_boolean(cells[i]);
-      const auto number = truth ? std::optional<double>(*truth) : parse_number(cells[i]);
+    for (const auto& cell : cells) {
+      const auto number = row && cell.empty() ? 0 : read_entry(cell);
       if (!number) return std::nullopt;
       numbers.push_back(*number);
     }

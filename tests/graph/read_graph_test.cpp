@@ -53,6 +53,8 @@ TEST(ReadGraph, ReadsWhatOtherToolsSave) {
       {"g.csv", "rain,feed,grass,milk\n0,0,1,0\n0,0,1,0\n0,0,0,1\n0,0,0,0\n"},
       {"g.csv", ",rain,feed,grass,milk\nmilk,0,0,0,0\nrain,0,0,-0.5,0\nfeed,0,0,2.5,0\ngrass,0,0,0,1\n"},
       {"g.csv", "rain,feed,grass,milk\n0,0,-1,0\n0,0,-1,0\n1,1,0,-1\n0,0,1,0\n"},
+      {"g.csv", "My graph,,\n,rain,feed,grass,milk\nrain,,,1\nfeed,,,1,\ngrass,,,,1\nmilk,,,,\n"},
+      {"g.csv", ",rain,feed,grass,milk\n0,0,0,1,0\n1,0,0,1,0\n2,0,0,0,1\n3,0,0,0,0\n"},
       {"g.txt", R"([1] "[rain][feed][grass|rain:feed][milk|grass]")"},
       {"g.bif",
        "network farm {\n}\nvariable rain {\n type discrete [ 2 ] { a, b };\n}\nprobability ( grass | rain, "
@@ -138,6 +140,7 @@ TEST(ReadGraph, RefusesWhatItCannotModelAndSaysWhere) {
       {"g.dot", "digraph { a -> b [dir=sideways] }", "what dir=sideways says"},
       {"g.dot", "diagraph { a -> b }", "'diagraph' is not a kind of graph"},
       {"g.mmd", "graph LR\n a ~~~ b", "g.mmd:2: this link is invisible"},
+      {"g.csv", "a,b,c\n#N/A,0,1\n0,0,1\n0,0,0", "an edge is two names"},
       {"g.xml", "<gexf></gexf>", "not GraphML"},
       {"g.csv", "a,b\n0,2\n3,0", "a matrix of edge marks"},
       {"g.dot", "digraph {\n\"a -> b }", "g.dot:2: this quote is never closed"},
