@@ -5,6 +5,7 @@
 #include <ranges>
 #include <set>
 
+#include "graph/block_of.hpp"
 #include "icc/core/error.hpp"
 #include "icc/graph/partial.hpp"
 
@@ -78,9 +79,7 @@ PartialOrder::PartialOrder(const Dag& graph, const std::vector<Names>& tiers, Gr
 }
 
 int64_t PartialOrder::unit_of(const std::string& name) const {
-  const auto block = std::ranges::find_if(
-      blocks_, [&](const auto& entry) { return position_of(entry.second, name).has_value(); });
-  return units_.index(block == blocks_.end() ? name : block->first);
+  return units_.index(player_of(blocks_, name));
 }
 
 Names PartialOrder::order(const Names& wishes) const {

@@ -30,13 +30,10 @@ std::string sorted_codes_advice(const Variable& variable) {
 
 /// In text, such spellings are one level.
 void refuse_twins(const Variable& variable, const Names& levels) {
-  const auto key = [](const std::string& level) {
-    return as_boolean(trim(level)) ? lowercase(trim(level)) : composed(trim(level));
-  };
   for (const auto& written : variable.written_levels) {
     for (const auto& other : levels) {
-      if (other == written || key(other) != key(written) || !position_of(levels, written) ||
-          position_of(variable.written_levels, other))
+      if (other == written || level_key(trim(other)) != level_key(trim(written)) ||
+          !position_of(levels, written) || position_of(variable.written_levels, other))
         continue;
       throw InputError(std::format("the model tells '{}' from '{}' in '{}', and icc reads them as one level",
                                    written, other, variable.name),

@@ -1,6 +1,7 @@
 #include "icc/services/effects.hpp"
 
 #include "flow/mechanism.hpp"
+#include "graph/block_of.hpp"
 #include "icc/core/error.hpp"
 #include "icc/effects/effects.hpp"
 #include "icc/model/blanks.hpp"
@@ -54,9 +55,7 @@ void pool_over_graphs(std::vector<Effect>& effects, const Session& session,
                       .effects);
   }
   for (size_t i = 0; i < effects.size(); ++i) {
-    const bool is_confounded = std::ranges::any_of(run.flow.blocks, [&](const auto& block) {
-      return position_of(block.second, effects[i].contrast.variable).has_value();
-    });
+    const bool is_confounded = block_of(run.flow.blocks, effects[i].contrast.variable) != nullptr;
     for (const auto part : {&Effect::total, &Effect::direct, &Effect::indirect, &Effect::interaction}) {
       std::vector<Estimate> estimates;
       for (const auto& under_graph : all) estimates.push_back(under_graph[i].*part);

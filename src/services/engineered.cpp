@@ -4,6 +4,7 @@
 #include <format>
 #include <set>
 
+#include "graph/block_of.hpp"
 #include "icc/core/error.hpp"
 #include "icc/model/blanks.hpp"
 #include "model/expression.hpp"
@@ -60,9 +61,8 @@ class OneHotSearch {
   OneHotSearch(const Sketch& sketch, const Dataset& data)
       : graph_(&sketch.graph), rows_(static_cast<double>(data.rows())) {
     for (const auto& name : sketch.columns) {
-      const auto is_in = [&](const auto& block) { return position_of(block.second, name).has_value(); };
       const auto is_end = [&](const Edge& edge) { return edge.cause == name || edge.effect == name; };
-      if (name != sketch.target && std::ranges::none_of(sketch.blocks, is_in) &&
+      if (name != sketch.target && block_of(sketch.blocks, name) == nullptr &&
           std::ranges::none_of(sketch.undirected, is_end) && is_flag(data.variable(name), data.column(name)))
         flags_.push_back(name);
     }

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "graph/block_of.hpp"
 #include "icc/core/error.hpp"
 #include "icc/model/blanks.hpp"
 #include "services/parameters.hpp"
@@ -46,9 +47,7 @@ Groups groups_of(const Run& run, const Groups& more) {
     }
   }
   for (const auto& column : with_indicator_among(run.explained_variables())) {
-    if (std::ranges::none_of(
-            merged, [&](const auto& block) { return position_of(block.second, column).has_value(); }))
-      groups[sum_name(column)] = {column, missing_name(column)};
+    if (block_of(merged, column) == nullptr) groups[sum_name(column)] = {column, missing_name(column)};
   }
   for (const Groups& sets : {run.flow.blocks, tiers_of(run)}) {
     for (auto [name, members] : sets) {

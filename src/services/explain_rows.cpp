@@ -30,10 +30,6 @@ void drop_one_hot_columns(RowExplanations& found, const Run& run) {
     *by_player = by_player->index_select(-2, index_tensor(kept));
 }
 
-}  // namespace
-
-namespace {
-
 /// Filling them in would explain a prediction that the model never makes.
 void refuse_new_blanks(const Run& run, const Dataset& rows) {
   const Predictor& model = GivenBlanks::unwrapped(*run.model);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "graph/block_of.hpp"
+
 namespace icc {
 namespace {
 
@@ -68,24 +70,17 @@ std::vector<Direction> directions_that_matter(const Run& run, const std::vector<
     double effect = 0;
     double graphs = 0;
   };
-  const auto block_of = [&](const std::string& name) {
-    return std::ranges::find_if(
-        run.flow.blocks, [&](const auto& block) { return position_of(block.second, name).has_value(); });
-  };
-  const auto player = [&](const std::string& name) {
-    return block_of(name) == run.flow.blocks.end() ? name : block_of(name)->first;
-  };
   const auto share = [&](const IccResult& result, const std::string& name) {
-    if (block_of(name) == run.flow.blocks.end()) return result[name].value;
+    const auto* const block = block_of(run.flow.blocks, name);
     double sum = 0;
-    for (const auto& member : block_of(name)->second) sum += result[member].value;
+    for (const auto& member : block == nullptr ? Names{name} : block->second) sum += result[member].value;
     return sum;
   };
   std::map<std::pair<std::string, std::string>, Shares> by_edge;
   for (size_t i = 0; const Dag* graph : graphs_of(run)) {
     std::set<std::pair<std::string, std::string>> seen;
     for (const Edge& edge : graph->edges()) {
-      const std::pair ends{player(edge.cause), player(edge.effect)};
+      const std::pair ends{player_of(run.flow.blocks, edge.cause), player_of(run.flow.blocks, edge.effect)};
       if (ends.first == ends.second || !seen.insert(ends).second) continue;
       Shares& sums = by_edge[ends];
       sums = {sums.cause + share(results[i], edge.cause), sums.effect + share(results[i], edge.effect),

@@ -40,9 +40,6 @@ void refuse_total(const TextColumn& text, const std::vector<double>& values) {
   }
 }
 
-/// Yes and YES are one level. Other words keep their case, which may carry meaning, as in genotypes.
-std::string level_key(std::string_view cell) { return as_boolean(cell) ? lowercase(cell) : composed(cell); }
-
 /// Other than yes and no.
 bool holds_words(const TextColumn& text) {
   return std::ranges::any_of(text.cells, [&](std::string_view cell) {

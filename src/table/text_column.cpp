@@ -5,6 +5,7 @@
 #include <set>
 
 #include "icc/core/error.hpp"
+#include "io/unicode.hpp"
 #include "table/numbers.hpp"
 
 namespace icc {
@@ -24,6 +25,8 @@ void TextColumn::refuse(size_t row, std::string_view why, const std::string& hin
   throw InputError(std::format("{}: '{}' in column '{}' {}", where(row), cells[row].substr(0, 80), name, why),
                    hint);
 }
+
+std::string level_key(std::string_view cell) { return as_boolean(cell) ? lowercase(cell) : composed(cell); }
 
 bool is_missing_marker(std::string_view cell) {
   static const std::set<std::string> markers{"",        "?",      ".",     "..",     "*",     "na",

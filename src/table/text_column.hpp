@@ -27,6 +27,9 @@ struct Column {
   std::vector<double> values;  ///< NaN for a blank.
 };
 
+/// Yes and YES are one level. Other words keep their case, which may carry meaning, as in genotypes.
+std::string level_key(std::string_view cell);
+
 /// Whether it is one of the usual ways to write a blank, such as NA, *, .a or #DIV/0!.
 bool is_missing_marker(std::string_view cell);
 /// The same, or None or a dash: blanks among numbers, which among words may be levels.
