@@ -25,7 +25,7 @@ include(cmake/layers.cmake)
 # The algorithms need LibTorch and Boost's headers, and nothing else.
 find_package(Torch 2.10 REQUIRED)
 find_path(ICC_BOOST_HEADERS boost/math/distributions/students_t.hpp REQUIRED)
-icc_layer(algorithms core tensor graph model training structure flow predictor attribution effects baselines)
+icc_layer(algorithms core tensor graph model training structure flow predictor attribution effects change baselines)
 target_include_directories(icc_algorithms SYSTEM PRIVATE ${ICC_BOOST_HEADERS})
 target_link_libraries(icc_algorithms PUBLIC torch PRIVATE ${CMAKE_DL_LIBS})
 target_precompile_headers(icc_algorithms PRIVATE <ATen/ATen.h> <format> <random> <ranges>)

@@ -12,7 +12,9 @@ namespace icc {
 class Coverage {
  public:
   void add(const Estimate& estimate, double truth) {
-    misses_.push_back(std::abs(estimate.value - truth) / std::max(estimate.high - estimate.value, 1e-12));
+    const double reach =
+        truth > estimate.value ? estimate.high - estimate.value : estimate.value - estimate.low;
+    misses_.push_back(std::abs(estimate.value - truth) / (reach + 1e-9));
   }
 
   [[nodiscard]] std::string summary() const {

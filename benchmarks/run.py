@@ -7,6 +7,7 @@ from pathlib import Path
 
 from baseline_peers import against_libraries, against_pot
 from causal_peers import against_dowhy, against_zuko, on_random_models
+from changes import against_distribution_change
 from commands import many_rows, many_variables, onnx_forest, small_tables
 from own_models import pipe, trees
 
@@ -15,6 +16,7 @@ def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
         "dowhy": against_dowhy,
         "random": lambda folder: on_random_models(folder, 1000, arguments.models),
+        "change": against_distribution_change,
         "zuko": against_zuko,
         "baselines": against_libraries,
         "pot": against_pot,

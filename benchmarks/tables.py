@@ -53,39 +53,60 @@ def shapley_variances(simulate: Callable[[Any], Any], variables: int) -> Any:
     return np.take_along_axis(np.diff(y, axis=0) * (y[-1] - y[0]), steps, 0).mean(1)
 
 
-def random_model(folder: Path, variables: int, rows: int, linear: bool = False) -> Case:
-    """Two parents a variable on average. The target adds up all the variables, with a little noise."""
-    structure = np.random.default_rng(variables)
-    noise = np.random.default_rng(rows)
+@dataclass(frozen=True)
+class Equations:
+    """Each variable is its own noise plus some terms: its number, a parent's, a weight and a shape."""
+
+    variables: int
+    terms: list[tuple[int, int, float, Callable[[Any], Any]]]
+
+    @property
+    def names(self) -> list[str]:
+        return [f"x{node:03}" for node in range(self.variables)]
+
+    def __call__(self, noise: Any) -> Any:
+        values = noise.copy()
+        for node, parent, weight, shape in self.terms:
+            values[node] += weight * shape(values[parent])
+        return values
+
+    def case(self, folder: Path, name: str, noise: Any, truth: dict[str, float] | None = None) -> Case:
+        """The target adds up all the variables, with a little noise."""
+        values = self(noise)
+        target = values.sum(0) + np.random.default_rng(0).normal(0, 0.1, values.shape[1])
+        edges = [(self.names[parent], self.names[node]) for node, parent, _, _ in self.terms]
+        return write(
+            folder, name, pd.DataFrame(values.T, columns=self.names).assign(y=target), edges, "y", truth
+        )
+
+
+def random_equations(variables: int, linear: bool = False) -> Equations:
+    """Two parents a variable on average."""
+    random = np.random.default_rng(variables)
     shapes = [lambda x: x] if linear else [lambda x: x, np.tanh, np.sin, np.abs]
-    names = [f"x{node:03}" for node in range(variables)]
     terms = [
         (
             node,
-            parent,
-            structure.uniform(0.3, 0.7) * structure.choice([-1, 1]),
-            shapes[structure.integers(len(shapes))],
+            int(parent),
+            random.uniform(0.3, 0.7) * random.choice([-1, 1]) * (1 if linear else 1.5),
+            shapes[random.integers(len(shapes))],
         )
         for node in range(variables)
-        for parent in np.flatnonzero(structure.random(node) < 4 / (variables - 1))
+        for parent in np.flatnonzero(random.random(node) < 4 / (variables - 1))
     ]
+    return Equations(variables, terms)
 
-    def simulate(own_noise: Any) -> Any:
-        values = own_noise.copy()
-        for node, parent, weight, shape in terms:
-            values[node] += weight * (1 if linear else 1.5) * shape(values[parent])
-        return values
 
-    values = simulate(noise.normal(size=(variables, rows)))
-    table = pd.DataFrame(values.T, columns=names).assign(y=values.sum(0) + noise.normal(0, 0.1, rows))
-    edges = [(names[parent], names[node]) for node, parent, _, _ in terms]
+def random_model(folder: Path, variables: int, rows: int, linear: bool = False) -> Case:
+    simulate = random_equations(variables, linear)
     truth = None
     if linear or variables <= 20:
         variances = (
             simulate(np.eye(variables)).sum(0) ** 2 if linear else shapley_variances(simulate, variables)
         )
-        truth = dict(zip(names, variances / variances.sum(), strict=True))
-    return write(folder, f"{'linear' if linear else 'random'}-{variables}-{rows}", table, edges, "y", truth)
+        truth = dict(zip(simulate.names, variances / variances.sum(), strict=True))
+    noise = np.random.default_rng(rows).normal(size=(variables, rows))
+    return simulate.case(folder, f"{'linear' if linear else 'random'}-{variables}-{rows}", noise, truth)
 
 
 def bayesian_network(folder: Path, bif: Path, target: str, rows: int) -> Case:

@@ -193,3 +193,20 @@ def test_a_function_gets_the_very_values_of_the_frame(chain, values):
     assert predictions(run, frame[:6]).ravel() == pytest.approx(
         frame.a[:6] + np.arange(6) % len(values), abs=1e-5
     )
+
+
+def test_gaps_changes_and_reasons_are_methods(chain):
+    frame = chain.assign(group=np.where(chain.a > 0, "high", "low"), name=[f"n{i}" for i in chain.index])
+    graph = [("a", "b"), ("a", "group")]
+    old = icc.train(frame, graph=graph, predictor=lambda rows: rows.b)
+    new = icc.train(frame, graph=graph, predictor=lambda rows: rows.b + 1, flow_of=old)
+    parts = old.gap("group", from_="low").to_frame().set_index("part").value
+    means = frame.groupby("group").b.mean()
+    assert parts.observed == pytest.approx(parts.confounded) == pytest.approx(means.high - means.low)
+    assert old.diff(new).to_frame().set_index("part").value.model == pytest.approx(1)
+    rows = old.explain(rows=frame[:2], id="name", top=1, do={"a": 0}, aggregate="shapley")
+    assert list(rows.reasons().id) == ["n0", "n1"]
+    own_noise = (frame.b - 2 * frame.a)[:2].to_numpy()
+    assert rows.to_frame().counterfactual_prediction_value.to_numpy() == pytest.approx(own_noise, abs=0.1)
+    shares = icc.train(chain, tiers="*", outcome="b").explain(aggregate="shapley").to_frame()
+    assert shares.share.to_numpy() == pytest.approx([0.8, 0.2], abs=0.02)

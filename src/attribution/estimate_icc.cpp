@@ -45,9 +45,13 @@ Tensor membership(const Dag& graph, const Players& players, const Groups& groups
 
 IccResult result_of(const Estimates& estimates, const Dag& graph, const Groups& groups) {
   IccResult result;
-  int64_t quantity = 0;
-  for (const auto& name : graph.names()) result.variables.push_back({estimates[quantity++], name});
-  for (const auto& [name, members] : groups) result.groups.push_back({estimates[quantity++], name});
+  int64_t quantity = -1;
+  const auto next = [&](const std::string& name) {
+    ++quantity;
+    return Share{estimates[quantity], name, {}, to_vector(estimates.by_model.select(1, quantity))};
+  };
+  for (const auto& name : graph.names()) result.variables.push_back(next(name));
+  for (const auto& [name, members] : groups) result.groups.push_back(next(name));
   return result;
 }
 

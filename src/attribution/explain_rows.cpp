@@ -27,17 +27,6 @@ Abduction recover_noise(const Players& players, const StructuralModel& model, co
   return {at::cat(noise), at::stack(impossible)};
 }
 
-/// [players, rows, fills]: the rows with their blanks filled in, a few times over if they have any.
-Tensor fill_rows(const StructuralModel& model, const Players& players, const Tensor& values, int64_t walks,
-                 Seed seed) {
-  if (!has_blanks(values)) return values.unsqueeze(2);
-  const int64_t fills = std::min<int64_t>(walks, 8);
-  const Tensor nodes = index_tensor(players.nodes, values.device());
-  const Tensor all = values.new_full({model.graph().size(), values.size(1) * fills}, NAN)
-                         .index_copy_(0, nodes, values.repeat_interleave(fills, 1));
-  return fill_blanks(model, all, seed).index_select(0, nodes).unflatten(1, {-1, fills});
-}
-
 /// One after another: the mean [outputs], the contributions [outputs, players, rows], and 1 for each
 /// impossible value [players, rows].
 Tensor measure_rows(const Predictor& predictor, const StructuralModel& model, const Players& players,
@@ -63,6 +52,22 @@ Tensor measure_rows(const Predictor& predictor, const StructuralModel& model, co
 
 }  // namespace
 
+Tensor tail_probabilities(const Ensemble& models, const Dataset& rows, Seed seed, const Context& context) {
+  const SerialKernels serial;
+  const Dag& graph = models.front()->graph();
+  std::vector<Tensor> scores(models.size());
+  parallel_for(std::ssize(models), context, [&](int64_t index) {
+    const at::NoGradGuard no_grad;
+    const StructuralModel& model = *models[index];
+    const Tensor values = fill_repeatedly(model, rows, 1, seed.child(index)).flatten(1);
+    std::vector<Tensor> own;
+    for (const int64_t node : graph.indices(names_of(rows.variables)))
+      own.push_back(model.surprise(node, values_of(graph.parents(node), values), values[node]));
+    scores[index] = at::stack(own);
+  });
+  return at::special_ndtr(-at::stack(scores).mean(0)).mul_(2).masked_fill_(rows.values.isnan(), 1).cpu();
+}
+
 RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models, const Dataset& rows,
                              const RowOptions& options, const Context& context) {
   const SerialKernels serial;
@@ -74,12 +79,13 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
   const auto measure = [&](const Draw& draw) {
     WalkMaker maker(players, options.aggregate, options.seed.child(draw.scramble).child("orders"));
     const StructuralModel& model = *models[draw.model];
-    const Tensor filled =
-        fill_rows(model, players, values, walks, options.seed.child(draw.scramble).child("fills"));
-    return measure_rows(predictor, model, players, filled, maker(draw.points));
+    const Tensor filled = fill_repeatedly(model, rows, std::min<int64_t>(walks, 8),
+                                          options.seed.child(draw.scramble).child("fills"));
+    return measure_rows(predictor, model, players, values_of(players.nodes, filled), maker(draw.points));
   };
   const Estimates estimates =
       replicate({.models = std::ssize(models),
+                 .widening = models.front()->widening(),
                  .dimensions = players.walk_dimensions(),
                  .batch_size = walks,
                  .seed = [&](int64_t scramble) { return options.seed.child(scramble).child("points"); },
@@ -97,8 +103,7 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
   };
   const Tensor mean = estimates.values.slice(0, 0, outputs);
   const Tensor contributions = by_value(estimates.values).slice(0, 0, outputs);
-  // [units, players]
-  const Tensor owners = at::one_hot(index_tensor(players.unit_of), players.units.size()).t().to(at::kDouble);
+  const Tensor owners = players.owners();
   const auto by_unit = [&](const Tensor& all) {
     return owners.size(0) < owners.size(1) ? owners.matmul(all) : all;
   };
@@ -110,6 +115,7 @@ RowExplanations explain_rows(const Predictor& predictor, const Ensemble& models,
           at::where(needs_filling(inputs).cpu(), mean.unsqueeze(1) + contributions.sum(1), predictions),
       .contributions = by_unit(contributions),
       .errors = by_unit(by_value(estimates.errors).slice(0, 0, outputs).square()).sqrt(),
+      .margins = by_unit(by_value(estimates.margins).slice(0, 0, outputs).square()).sqrt(),
       .impossible =
           by_unit(
               by_value(estimates.values)[outputs].eq(1).logical_and_(~values.isnan().cpu()).to(at::kDouble)) >

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "graph/block_of.hpp"
 #include "tensor/distinct.hpp"
 
 namespace icc {
@@ -12,12 +13,8 @@ Players::Players(const StructuralModel& model, const Predictor& predictor)
       graph(model.graph().subgraph(nodes)),
       inputs(graph.indices(predictor.inputs())),
       units(contracted(graph, model.blocks())) {
-  std::map<std::string, std::string> owners;
-  for (const auto& [name, members] : model.blocks()) {
-    for (const auto& member : members) owners[member] = name;
-  }
-  for (const auto& name : graph.names())
-    unit_of.push_back(units.index(owners.contains(name) ? owners[name] : name));
+  for (const Groups blocks = model.blocks(); const auto& name : graph.names())
+    unit_of.push_back(units.index(player_of(blocks, name)));
   for (int64_t player = 0; player < size(); ++player) {
     lineages.push_back(graph.with_ancestors({player}));
     noise_widths.push_back(model.noise_width(nodes[player]));

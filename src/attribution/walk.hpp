@@ -19,6 +19,11 @@ struct Players {
   /// The uniform numbers that one walk takes: two noise vectors and an ordering.
   [[nodiscard]] int64_t walk_dimensions() const { return (2 * noise_width) + size(); }
 
+  /// [units, players], on the CPU: 1 where the player is in the unit.
+  [[nodiscard]] Tensor owners() const {
+    return at::one_hot(index_tensor(unit_of), units.size()).t().to(at::kDouble);
+  }
+
   Nodes nodes;  ///< Their numbers in the model's graph. All else uses those in `graph`.
   Dag graph;
   Nodes inputs;                 ///< In the predictor's order.

@@ -37,10 +37,10 @@ void add_flag(CLI::App& app, const Parameter& parameter) {
   const std::string help = parameter.help +
                            (parameter.choices.empty() ? "" : ": " + join(parameter.choices)) +
                            (usual.is_null() ? "" : std::format(" [{}]", join(as_words(usual), ",")));
-  app.add_option(flag_of(parameter))
-      ->description(help)
-      ->type_name(placeholders.at(parameter.type))
-      ->take_all();
+  CLI::Option* const option =
+      app.add_option((parameter.is_positional ? uppercase(parameter.name) + "," : "") + flag_of(parameter));
+  option->description(help)->type_name(placeholders.at(parameter.type));
+  if (!parameter.is_positional) option->take_all();
 }
 
 Flags given_flags(const CLI::App& app, const CLI::App& chosen, const Parameters& parameters) {

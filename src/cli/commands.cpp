@@ -106,14 +106,16 @@ class Analysis : public Command {
   [[nodiscard]] Run open(const Context& context) const { return open_run(folder, context, program); }
 
   /// The result is saved even if nobody reads it to the end, and printed even if it cannot be saved.
-  void finish(const Console& console, const auto& result) const {
+  void finish(const Console& console, auto analysis) const {
+    const Warnings warnings = analysis.about.warnings;
+    const Result result = std::move(analysis);
     std::exception_ptr failure;
     try {
       try_saving(console, [&] { return save_result(result, folder); });
     } catch (...) {
       failure = std::current_exception();
     }
-    console.print(result, result.about.warnings);
+    console.print(result, warnings);
     if (failure) std::rethrow_exception(failure);
   }
 
@@ -152,6 +154,44 @@ struct EffectsCommand final : Analysis<EffectsOptions> {
     const Context context = console.context();
     finish(console, effects(open(context), options, context));
   }
+};
+
+struct GapCommand final : Analysis<GapOptions> {
+  void run(const Console& console) override {
+    const Context context = console.context();
+    finish(console, gap(open(context), options, context));
+  }
+};
+
+/// Its result is saved in the new run.
+class DiffCommand final : public Analysis<DiffOptions> {
+ public:
+  DiffCommand() { folder.clear(); }
+
+  Parameters bind() override {
+    Parameters runs{parameter("old", old_folder_, "The earlier run"),
+                    parameter("new", folder, "The later run")};
+    for (Parameter& each : runs) each.is_positional = true;
+    return runs + parameters(options) + parameters(program) +
+           Parameters{parameter("old-predictor-command", old_command_,
+                                "The earlier run's program, if it is another")};
+  }
+
+  void run(const Console& console) override {
+    if (old_folder_.empty() || folder.empty())
+      throw InputError("icc diff needs two runs", "name them, as in icc diff OLD NEW");
+    const Context context = console.context();
+    Program old_program{old_command_, program.timeout};
+    if (old_command_.empty() && needs_program(old_folder_)) {
+      old_program = program;
+      if (!needs_program(folder)) program = {};
+    }
+    finish(console, diff(open_run(old_folder_, context, old_program), open(context), options, context));
+  }
+
+ private:
+  Path old_folder_;
+  std::string old_command_;
 };
 
 class CheckCommand final : public Analysis<CheckOptions> {
@@ -206,7 +246,8 @@ class ReportCommand final : public Analysis<Focus> {
  public:
   Parameters bind() override {
     return Analysis::bind() +
-           Parameters{parameter("out", page_, "Write the page here, and leave the run as it is")};
+           Parameters{parameter("out", page_, "Write the page here, and leave the run as it is"),
+                      parameter("title", title_, "The page's title [what it explains]")};
   }
 
   void run(const Console& console) override {
@@ -214,6 +255,7 @@ class ReportCommand final : public Analysis<Focus> {
     const Context context = console.context();
     const Run run = open(context);
     Review result = review(run, options, context, recall(folder, run, options));
+    result.title = title_;
     if (page_.empty()) {
       try_saving(console, [&] { return save_report(result, folder); });
       if (result.page.empty())
@@ -227,6 +269,7 @@ class ReportCommand final : public Analysis<Focus> {
 
  private:
   Path page_;
+  std::string title_;
 };
 
 }  // namespace
@@ -239,6 +282,10 @@ std::vector<CommandEntry> all_commands() {
        make_shared<ExplainCommand>()},
       {"check", "Test the predictor, the flow and the graph against the data", make_shared<CheckCommand>()},
       {"effects", "Total, direct and indirect effects on the prediction", make_shared<EffectsCommand>()},
+      {"gap", "Split the gap between groups into direct, indirect and confounded parts",
+       make_shared<GapCommand>()},
+      {"diff", "Share the change between two runs among the mechanisms and the model",
+       make_shared<DiffCommand>()},
       {"sample", "Write rows from the flow as CSV", make_shared<SampleCommand>()},
       {"compare", "Set ICC beside SHAP, LIME and others, with PGI and PGU", make_shared<CompareCommand>()},
       {"report", "Write report.html, running whatever the run lacks", make_shared<ReportCommand>()},

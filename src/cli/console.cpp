@@ -93,7 +93,12 @@ Context Console::context() const {
 void Console::print(const Result& result, const Warnings& warnings) const {
   if (is_terminal(STDERR_FILENO)) std::cerr << clear_line;
   const TextStyle style{.bars = is_terminal(STDOUT_FILENO), .colour = has_colour(STDOUT_FILENO)};
-  std::cout << (options_.json ? for_output(render_json(result)) : render_text(result, style)) << std::flush;
+  if (options_.json && isatty(STDOUT_FILENO) == 0) {
+    write_json(std::cout, result);
+  } else {
+    std::cout << (options_.json ? for_output(render_json(result)) : render_text(result, style));
+  }
+  std::cout.flush();
   warn(describe(warnings));
   if (!options_.chart.empty()) write_file(options_.chart, render_chart(result));
 }

@@ -72,6 +72,13 @@ std::string join(const Names& parts, std::string_view separator) {
   return joined;
 }
 
+std::string first_few(Names items, size_t few, std::string_view separator) {
+  const size_t count = items.size();
+  items.resize(std::min(count, few));
+  if (count > few) items.push_back(std::format("and {} more", count - few));
+  return join(items, separator);
+}
+
 Names split(std::string_view text, char separator) {
   Names parts;
   for (const auto part : std::views::split(text, separator)) {

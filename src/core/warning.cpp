@@ -7,13 +7,6 @@ namespace {
 
 using namespace warning;
 
-std::string first_few(Names items) {
-  constexpr size_t few = 3;
-  const size_t count = items.size();
-  items.resize(std::min(count, few));
-  return join(items, "; ") + (count > few ? std::format("; and {} more", count - few) : "");
-}
-
 std::string in_full(const Value& value) {
   return std::holds_alternative<double>(value) ? exactly(std::get<double>(value)) : briefly(value);
 }
@@ -21,17 +14,21 @@ std::string in_full(const Value& value) {
 struct Wording {
   bool shows_cells;
 
+  [[nodiscard]] std::string advice(const std::string& text) const { return shows_cells ? "; " + text : ""; }
+
   std::string operator()(const LikelyCode& it) const {
-    return std::format(
-        "'{0}' is {1} on {2} rows, which looks like a code for missing; if it is, and no model of yours "
-        "expects that code, say --missing-values '{0}={1}'",
-        it.variable, exactly(it.value), with_commas(it.count));
+    return std::format("'{}' is {} on {} rows, which looks like a code for missing", it.variable,
+                       exactly(it.value), with_commas(it.count)) +
+           advice(
+               std::format("if it is, and no model of yours expects that code, say --missing-values '{}={}'",
+                           it.variable, exactly(it.value)));
   }
   std::string operator()(const TargetAsNumber& it) const {
-    return std::format(
-        "the target '{0}' has only {1} whole values, and is predicted as a number; if they are classes, say "
-        "--types '{0}=unordered', and if not, --types '{0}=number'",
-        it.target, it.values);
+    return std::format("the target '{}' has only {} whole values, and is predicted as a number", it.target,
+                       it.values) +
+           advice(std::format(
+               "if they are classes, say --types '{0}=unordered', and if not, --types '{0}=number'",
+               it.target));
   }
   std::string operator()(const LookalikeLevels& it) const {
     return std::format(
@@ -44,8 +41,8 @@ struct Wording {
         shows_cells ? std::format("lies between {} and {} but for {} of its values, such as {}",
                                   briefly(it.low), briefly(it.high), with_commas(it.count), it.example)
                     : std::format("has {} of its values far from the rest", with_commas(it.count));
-    return std::format("'{}' {}; if those stand for missing, name them with --missing-values", it.variable,
-                       finding);
+    return std::format("'{}' {}", it.variable, finding) +
+           advice("if those stand for missing, name them with --missing-values");
   }
 
   std::string operator()(const RareClass& it) const {
@@ -56,15 +53,14 @@ struct Wording {
   }
 
   std::string operator()(const IdleInputs& it) const {
-    return std::format(
-        "the model's output never changed with {}; if it should, check that the column is coded as in "
-        "training",
-        first_few(it.inputs));
+    return std::format("the model's output never changed with {}", first_few(it.inputs)) +
+           advice("if it should, check that the column is coded as in training");
   }
   std::string operator()(const PastBestRound&) const {
-    return "the model stopped early, and all its rounds are used, as by Booster.predict; to end at its best "
-           "round, save "
-           "booster[: booster.best_iteration + 1], or let --predictions settle it";
+    return "the model stopped early, and all its rounds are used, as by Booster.predict" +
+           advice(
+               "to end at its best round, save booster[: booster.best_iteration + 1], or let --predictions "
+               "settle it");
   }
   std::string operator()(const MatrixDirection& it) const {
     return std::format(
@@ -80,7 +76,7 @@ struct Wording {
     return std::format(
         "the predictor is no better than a constant guess ({} {} against {}){}", it.metric,
         significant(it.score), significant(it.constant),
-        it.loaded ? "; check its inputs, their order, and that of its classes (--classes)" : "");
+        it.loaded ? advice("check its inputs, their order, and that of its classes (--classes)") : "");
   }
 
   std::string operator()(const PoorFlow& it) const {
@@ -90,15 +86,16 @@ struct Wording {
                                     variable.empty() ? "the joint distribution" : variable, fixed(distance),
                                     fixed(floor)));
     }
-    return std::format("the flow fits poorly: {}; see icc check", first_few(misfits));
+    return std::format("the flow fits poorly: {}", first_few(misfits)) + advice("see icc check");
   }
 
   std::string operator()(const WrongGraph& it) const {
     Names links;
     for (const auto& [first, second, strength] : it.links)
       links.push_back(std::format("{} and {} ({})", first, second, fixed(strength, 2)));
-    return std::format("the data contradict the graph, which misses a dependence between {}; see icc check",
-                       first_few(links));
+    return std::format("the data contradict the graph, which misses a dependence between {}",
+                       first_few(links)) +
+           advice("see icc check");
   }
 
   std::string operator()(const Unlearnt& it) const {
@@ -121,9 +118,10 @@ struct Wording {
 
   std::string operator()(const BudgetSpent& it) const {
     return std::format(
-        "the {} shares used up their budget at a standard error of {:.3g}, above the tolerance "
-        "of {:g}; raise --budget for more precision",
-        it.aggregate, it.precision, it.tolerance);
+               "the {} shares used up their budget at a standard error of {:.3g}, above the tolerance "
+               "of {:g}",
+               it.aggregate, it.precision, it.tolerance) +
+           advice("raise --budget for more precision");
   }
 
   std::string operator()(const ConstantFlows& it) const {
@@ -139,6 +137,18 @@ struct Wording {
                        shows_cells ? std::format(", {} to {}", in_full(it.low), in_full(it.high)) : "");
   }
 
+  std::string operator()(const LittleOverlap& it) const {
+    return std::format(
+        "the groups of '{}' barely overlap in the other variables{}, so the split of their gap is an "
+        "extrapolation",
+        it.variable, shows_cells ? std::format(" ({})", first_few(it.pairs)) : "");
+  }
+  std::string operator()(const ShiftedCauses& it) const {
+    return std::format(
+        "the causes of {} have next to no values in common between the tables, so that part of the change is "
+        "an extrapolation",
+        first_few(it.variables));
+  }
   std::string operator()(const ImpossibleRows& it) const {
     return std::format(
         "the flow finds a value impossible on {} of the rows, listed under 'impossible'; their "
@@ -160,7 +170,9 @@ struct Wording {
     return it.method + " is left out: the model is undefined at some of the points that it tries";
   }
 
-  std::string operator()(const Worded& it) const { return shows_cells ? it.text : it.text_for_anyone; }
+  std::string operator()(const Worded& it) const {
+    return shows_cells ? it.text : it.text_for_anyone.substr(0, it.text_for_anyone.rfind("; see icc "));
+  }
 };
 
 }  // namespace

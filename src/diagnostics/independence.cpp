@@ -17,22 +17,6 @@ Tensor standardised(const Tensor& functions) {
   return centred / (centred.square().mean(1, /*keepdim=*/true) + 1e-12).sqrt();
 }
 
-/// [functions, rows], floats.
-Tensor test_functions(const Variable& variable, const Tensor& column) {
-  const auto [distinct, codes, counts] =
-      at::_unique2(column, /*sorted=*/true, /*return_inverse=*/true, /*return_counts=*/true);
-  if (variable.lacks_order()) {
-    constexpr int64_t most_levels = 32;
-    const Tensor commonest = counts.argsort(/*stable=*/true, 0, /*descending=*/true).slice(0, 0, most_levels);
-    return standardised((codes == commonest.unsqueeze(1)).to(at::kDouble)).to(at::kFloat);
-  }
-  const Tensor midranks =
-      (counts.cumsum(0).to(at::kDouble) - (counts.to(at::kDouble) / 2)).take(codes) / column.numel();
-  const Tensor degrees =
-      at::arange(1, std::clamp<int64_t>(distinct.numel(), 2, 5), column.options()).unsqueeze(1);
-  return standardised(at::special_legendre_polynomial_p((2 * midranks) - 1, degrees)).to(at::kFloat);
-}
-
 /// Orthonormal rows that span a constant, the parents' own functions, and random ridges across them.
 Tensor parent_basis(const std::vector<Tensor>& parents, const Tensor& parent_values, Seed seed) {
   const int64_t rows = parent_values.size(1);
@@ -101,6 +85,21 @@ std::set<int64_t> causes_in(const Basis& basis) {
 }
 
 }  // namespace
+
+Tensor test_functions(const Variable& variable, const Tensor& column) {
+  const auto [distinct, codes, counts] =
+      at::_unique2(column, /*sorted=*/true, /*return_inverse=*/true, /*return_counts=*/true);
+  if (variable.lacks_order()) {
+    constexpr int64_t most_levels = 32;
+    const Tensor commonest = counts.argsort(/*stable=*/true, 0, /*descending=*/true).slice(0, 0, most_levels);
+    return standardised((codes == commonest.unsqueeze(1)).to(at::kDouble)).to(at::kFloat);
+  }
+  const Tensor midranks =
+      (counts.cumsum(0).to(at::kDouble) - (counts.to(at::kDouble) / 2)).take(codes) / column.numel();
+  const Tensor degrees =
+      at::arange(1, std::clamp<int64_t>(distinct.numel(), 2, 5), column.options()).unsqueeze(1);
+  return standardised(at::special_legendre_polynomial_p((2 * midranks) - 1, degrees)).to(at::kFloat);
+}
 
 IndependenceTest::IndependenceTest(Dataset data, const Context& context)
     : data_(std::move(data)), functions_(data_.variables.size()) {

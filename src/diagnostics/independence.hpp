@@ -6,6 +6,10 @@
 
 namespace icc {
 
+/// Standardised floats [functions, rows]: polynomials of the column's ranks, or indicators of its commonest
+/// levels.
+Tensor test_functions(const Variable& variable, const Tensor& column);
+
 /// The generalised covariance measure, as `check_graph` describes it, among the variables of one table on the
 /// CPU.
 class IndependenceTest {

@@ -1,10 +1,11 @@
 #include "icc/effects/effects.hpp"
 
 #include <bit>
+#include <utility>
 
+#include "effects/response.hpp"
 #include "icc/model/blanks.hpp"
 #include "model/replicates.hpp"
-#include "tensor/distinct.hpp"
 #include "tensor/parallel.hpp"
 
 namespace icc {
@@ -13,23 +14,26 @@ namespace {
 /// [contrasts, outputs, 4]: the mean effects over one block of noise.
 Tensor block_effects(const Predictor& predictor, const StructuralModel& model,
                      const std::vector<Contrast>& contrasts, const Tensor& noise) {
-  const Nodes inputs = model.graph().indices(predictor.inputs());
-  const auto mean_prediction = [&](const Tensor& values, int64_t node, double value) {
-    values[node].fill_(value);
-    return once_per_distinct_row(values_of(inputs, values),
-                                 [&](const Tensor& rows) { return predictor.predict(rows); })
-        .mean(1);
+  const auto mean_response = [&](const Tensor& values, const Interventions& held) {
+    return respond(predictor, model, noise, values, held).mean(1);
   };
   const Tensor factual = noise_to_values(model, noise);
+  Interventions origin;
+  Tensor before;
+  Tensor start;
   std::vector<Tensor> effects;
   for (const auto& [variable, from, to] : contrasts) {
     const int64_t node = model.graph().index(variable);
-    const Tensor before = counterfactual(model, noise, factual, {{node, from}});
-    const Tensor after = counterfactual(model, noise, factual, {{node, to}});
-    const Tensor start = mean_prediction(before, node, from);
-    const Tensor total = mean_prediction(after, node, to) - start;
-    const Tensor direct = mean_prediction(before, node, to) - start;
-    const Tensor indirect = mean_prediction(after, node, from) - start;
+    // A variable's moves tend to set out from one value.
+    if (const Interventions held = model.holding(node, from); std::exchange(origin, held) != held) {
+      before = counterfactual(model, noise, factual, origin);
+      start = mean_response(before, origin);
+    }
+    const Interventions destination = model.holding(node, to);
+    const Tensor after = counterfactual(model, noise, factual, destination);
+    const Tensor total = mean_response(after, destination) - start;
+    const Tensor direct = mean_response(before, destination) - start;
+    const Tensor indirect = mean_response(after, origin) - start;
     effects.push_back(at::stack({total, direct, indirect, total - direct - indirect}, 1));
   }
   return at::stack(effects);

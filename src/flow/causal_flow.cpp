@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "flow/mechanism.hpp"
+#include "flow/surprise.hpp"
 #include "model/expression.hpp"
 
 namespace icc {
@@ -71,11 +72,7 @@ class FlowMember final : public StructuralModel {
   [[nodiscard]] Tensor intervened_value(int64_t node, const Tensor& parents, const Tensor& noise,
                                         const Interventions& held) const override {
     if (formulas_.contains(node)) return noise_to_value(node, parents, noise);
-    Nodes positions;
-    for (int64_t i = 0; i < parents.size(0); ++i) {
-      if (held.contains(graph_.parents(node)[arrangements_[node].empty() ? i : arrangements_[node][i]]))
-        positions.push_back(i);
-    }
+    const Nodes positions = positions_of(held, node);
     return by_pieces(arranged(node, parents), noise, [&](const Tensor& given, const Tensor& own) {
       return mechanisms_[node].intervened_value(given, own, positions);
     });
@@ -83,15 +80,29 @@ class FlowMember final : public StructuralModel {
 
   [[nodiscard]] Abduction value_to_noise(int64_t node, const Tensor& parents, const Tensor& value,
                                          const Tensor& uniforms) const override {
-    if (formulas_.contains(node)) return {uniforms, at::zeros_like(value, at::kBool)};
-    const Tensor both = in_pieces(
-        at::cat({arranged(node, parents), value.unsqueeze(0), uniforms}), 2048, [&](const Tensor& part) {
-          const auto given = part.split_with_sizes({parents.size(0), 1, uniforms.size(0)});
-          const auto [noise, impossible] =
-              mechanisms_[node].value_to_noise(given[0].unsqueeze(1), given[1], given[2].unsqueeze(0));
-          return at::cat({noise.squeeze(0), impossible.to(at::kDouble)});
-        });
-    return {both.slice(0, 0, -1), both[-1] != 0};
+    return abduct(node, parents, value, uniforms, {});
+  }
+
+  [[nodiscard]] Tensor intervened_noise(int64_t node, const Tensor& parents, const Tensor& value,
+                                        const Tensor& uniforms, const Interventions& held) const override {
+    return abduct(node, parents, value, uniforms, positions_of(held, node)).noise;
+  }
+
+  [[nodiscard]] Tensor surprise(int64_t node, const Tensor& parents, const Tensor& value) const override {
+    if (formulas_.contains(node)) return at::zeros_like(value);
+    return by_pieces(arranged(node, parents), value.unsqueeze(0),
+                     [&](const Tensor& given, const Tensor& own) {
+                       return surprise_under(mechanisms_[node], given, own[0]);
+                     });
+  }
+
+  [[nodiscard]] Interventions holding(int64_t node, double value) const override {
+    Interventions held{{node, value}};
+    for (double level = 0; const auto& column : mechanisms_[node].support().variable.level_columns) {
+      if (!column.empty()) held[graph_.index(column)] = value == level ? 1 : 0;
+      ++level;
+    }
+    return held;
   }
 
   [[nodiscard]] Tensor log_likelihood(int64_t node, const Tensor& parents,
@@ -106,6 +117,30 @@ class FlowMember final : public StructuralModel {
   }
 
  private:
+  /// Where the `held` nodes stand among those that the node's mechanism reads.
+  [[nodiscard]] Nodes positions_of(const Interventions& held, int64_t node) const {
+    const Nodes& parents = graph_.parents(node);
+    Nodes positions;
+    for (int64_t i = 0; i < std::ssize(parents); ++i) {
+      if (held.contains(parents[arrangements_[node].empty() ? i : arrangements_[node][i]]))
+        positions.push_back(i);
+    }
+    return positions;
+  }
+
+  [[nodiscard]] Abduction abduct(int64_t node, const Tensor& parents, const Tensor& value,
+                                 const Tensor& uniforms, const Nodes& held) const {
+    if (formulas_.contains(node)) return {uniforms, at::zeros_like(value, at::kBool)};
+    const Tensor both = in_pieces(
+        at::cat({arranged(node, parents), value.unsqueeze(0), uniforms}), 2048, [&](const Tensor& part) {
+          const auto given = part.split_with_sizes({parents.size(0), 1, uniforms.size(0)});
+          const auto [noise, impossible] =
+              mechanisms_[node].value_to_noise(given[0].unsqueeze(1), given[1], given[2].unsqueeze(0), held);
+          return at::cat({noise.squeeze(0), impossible.to(at::kDouble)});
+        });
+    return {both.slice(0, 0, -1), both[-1] != 0};
+  }
+
   [[nodiscard]] Tensor arranged(int64_t node, const Tensor& parents) const {
     return arrangements_[node].empty() ? parents : values_of(arrangements_[node], parents);
   }

@@ -105,7 +105,8 @@ class Learner {
       const int64_t twin = flow.graph.index(graph_.name(node));
       if (std::ranges::is_permutation(flow.graph.names(flow.graph.parents(twin)),
                                       graph_.names(graph_.parents(node))))
-        return Learnt{*flow.mechanisms[twin], flow.summaries.at(twin)};
+        return Learnt{*flow.mechanisms[twin],
+                      flow.summaries.empty() ? flow.mechanisms[twin]->summary({}) : flow.summaries[twin]};
     }
     return std::nullopt;
   }

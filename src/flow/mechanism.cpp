@@ -187,24 +187,29 @@ Tensor Mechanism::noise_to_value(const Tensor& parents, const Tensor& noise) con
   return own_.decode(at::searchsorted(cumulative_, noise.select(1, 0).contiguous()).sub_(1));
 }
 
-Tensor Mechanism::intervened_value(const Tensor& parents, const Tensor& noise, const Nodes& held) const {
-  if (!has_network()) return noise_to_value(parents, noise);
-  Tensor shifted = doubted(parents, noise);
+Tensor Mechanism::shifted(const Tensor& parents, Tensor noise, const Nodes& held, double sign) const {
   for (const int64_t parent : held) {
     if (!amendments_.level_shifts.contains(parent)) continue;
-    const Tensor level = parents_[parent].codes(parents[parent][0].slice(0, 0, 1));
-    shifted = family_->shifted(shifted, amendments_.level_shifts.at(parent).index_select(2, level));
+    const Tensor levels = parents_[parent].codes(parents[parent][0]);
+    noise = family_->shifted(noise, amendments_.level_shifts.at(parent).index_select(2, levels).mul_(sign));
   }
-  if (amendments_.tails) return value_along_trend(*amendments_.tails, parents, shifted);
-  return own_.decode(family_->noise_to_code(law(parents), shifted));
+  return noise;
 }
 
-Abduction Mechanism::value_to_noise(const Tensor& parents, const Tensor& value,
-                                    const Tensor& uniforms) const {
+Tensor Mechanism::intervened_value(const Tensor& parents, const Tensor& noise, const Nodes& held) const {
+  if (!has_network()) return noise_to_value(parents, noise);
+  const Tensor own = shifted(parents, doubted(parents, noise), held, 1);
+  if (amendments_.tails) return value_along_trend(*amendments_.tails, parents, own);
+  return own_.decode(family_->noise_to_code(law(parents), own));
+}
+
+Abduction Mechanism::value_to_noise(const Tensor& parents, const Tensor& value, const Tensor& uniforms,
+                                    const Nodes& held) const {
   const Tensor codes = own_.codes(value);
   Abduction abduction;
   if (has_network()) {
     abduction = family_->code_to_noise(law(parents), codes, uniforms);
+    abduction.noise = shifted(parents, abduction.noise, held, -1);
     if (amendments_.doubt) abduction.noise = amendments_.doubt->unmix(standardised(parents), abduction.noise);
   } else {
     const Tensor below = cumulative_.gather(1, codes);

@@ -54,8 +54,9 @@ class Mechanism {
   [[nodiscard]] Tensor noise_to_value(const Tensor& parents, const Tensor& noise) const;
   /// The same downstream of an intervention, which holds the parents at the positions `held`.
   [[nodiscard]] Tensor intervened_value(const Tensor& parents, const Tensor& noise, const Nodes& held) const;
-  [[nodiscard]] Abduction value_to_noise(const Tensor& parents, const Tensor& value,
-                                         const Tensor& uniforms) const;
+  /// The inverse of either.
+  [[nodiscard]] Abduction value_to_noise(const Tensor& parents, const Tensor& value, const Tensor& uniforms,
+                                         const Nodes& held = {}) const;
   [[nodiscard]] MechanismSummary summary(Convergence convergence) const;
 
   /// These need a network.
@@ -66,6 +67,7 @@ class Mechanism {
   /// Anything after the parents is ignored.
   [[nodiscard]] Tensor features(const Tensor& parents) const;
   [[nodiscard]] Tensor features_to_law(const Tensor& features) const;
+  [[nodiscard]] Tensor law(const Tensor& parents) const;
   [[nodiscard]] Tensor log_likelihood(const Tensor& parents, const Tensor& codes) const {
     return family_->log_probability(law(parents), codes);
   }
@@ -80,7 +82,8 @@ class Mechanism {
 
  private:
   void take_shape(Form form, Basis basis, Tensor rarest);
-  [[nodiscard]] Tensor law(const Tensor& parents) const;
+  /// `noise` under the level shifts of the `held` parents, forwards if `sign` is 1 and back if it is -1.
+  [[nodiscard]] Tensor shifted(const Tensor& parents, Tensor noise, const Nodes& held, double sign) const;
   /// A network bends where it has seen nothing. So beyond the parents' range each quantile goes on at its
   /// slope over the last standard deviation.
   [[nodiscard]] Tensor value_along_trend(const Tails& tails, const Tensor& parents,

@@ -11,14 +11,18 @@ constexpr int64_t enough = 4096;  // Held-out rows.
 
 }  // namespace
 
+Tensor balanced_bootstrap(int64_t rows, int64_t members, Seed seed) {
+  return permutation(members * rows, seed.child("resample")).remainder_(rows).view({members, rows});
+}
+
 Resamples resample(int64_t rows, int64_t members, Seed seed, at::Device device) {
   if (members == 1) {
     const Tensor all = at::arange(rows, at::device(device).dtype(at::kLong)).unsqueeze(0);
     const int64_t training = rows * 75 / 85;
     return {all.slice(1, 0, training), all.slice(1, training)};
   }
+  const Tensor training = balanced_bootstrap(rows, members, seed);
   seed = seed.child("resample");
-  const Tensor training = permutation(members * rows, seed).remainder_(rows).view({members, rows});
   const Tensor unseen = at::ones({members, rows}, at::kBool).scatter_(1, training, false);
   const int64_t count = std::min(enough, unseen.sum(1).min().item<int64_t>());
   std::vector<Tensor> held_out;

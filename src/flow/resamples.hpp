@@ -16,6 +16,9 @@ struct Resamples {
 /// The flow's `seed` gives the flow's resamples.
 Resamples resample(int64_t rows, int64_t members, Seed seed, at::Device device);
 
+/// Its training rows, on the CPU. One member gets every row.
+Tensor balanced_bootstrap(int64_t rows, int64_t members, Seed seed);
+
 /// The same resamples of just the rows in `subset`, numbered by their place in it.
 Resamples restricted(const Resamples& rows, const Tensor& subset, int64_t all_rows);
 

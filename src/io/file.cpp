@@ -82,9 +82,22 @@ std::string read_text_file(const Path& path) {
 }
 
 void write_file(const Path& path, std::string_view content) {
+  write_file(path, [&](std::ostream& out) { out << content; });
+}
+
+Content content_of(const Path& path) {
+  return [path](std::ostream& out) {
+    std::ifstream file(path, std::ios::binary);
+    if (file.peek() != EOF) out << file.rdbuf();
+    // A copy that stops part of the way is no failure to the stream.
+    if (!file.is_open() || (!file.eof() && file.peek() != EOF)) out.setstate(std::ios::badbit);
+  };
+}
+
+void write_file(const Path& path, const Content& content) {
   const Path draft = path.parent_path() / std::format(".{}.{}", path.filename().string(), getpid());
   std::ofstream file(draft, std::ios::binary);
-  file << content;
+  content(file);
   file.close();
   std::error_code error(file ? 0 : errno, std::generic_category());
   if (file) rename(draft, path, error);

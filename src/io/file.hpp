@@ -24,6 +24,9 @@ std::string read_file(const Path& path);
 std::string read_text_file(const Path& path);
 /// Replaces `path` in one step, so that a reader or an interruption never meets half a file.
 void write_file(const Path& path, std::string_view content);
+void write_file(const Path& path, const Content& content);
+/// What a file holds when it comes to be written.
+Content content_of(const Path& path);
 /// With its parents. These two throw WriteError.
 void make_folder(const Path& path);
 /// Throws WriteError, with the cause that the last system call gave.

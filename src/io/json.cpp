@@ -29,6 +29,10 @@ Json parse_json(std::string_view text, const std::string& source) {
   }
 }
 
+std::string to_line(const Json& document) {
+  return document.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string to_text(const Json& document) {
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

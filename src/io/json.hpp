@@ -13,5 +13,6 @@ using Json = nlohmann::ordered_json;
 Json parse_json(std::string_view text, const std::string& source);
 /// Indented, with a final newline.
 std::string to_text(const Json& document);
+std::string to_line(const Json& document);
 
 }  // namespace icc

@@ -61,6 +61,13 @@ struct Sparse {
   void read(const Json& json, Owner& owner) const { owner.*member = json.value(name, Field{}); }
 };
 
+/// The keys of a base class.
+template <typename Base>
+struct Inherited {
+  void write(Json& json, const Base& base) const { json.update(Json(base)); }
+  void read(const Json& json, Base& base) const { json.get_to(base); }
+};
+
 /// A member whose own keys stand among its owner's.
 template <typename Owner, typename Field>
 struct Merged {

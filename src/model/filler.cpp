@@ -192,6 +192,14 @@ Tensor fill_blanks(const StructuralModel& model, const Tensor& values, Seed seed
   return filler.values();
 }
 
+Tensor fill_repeatedly(const StructuralModel& model, const Dataset& rows, int64_t fills, Seed seed) {
+  const Tensor nodes = index_tensor(model.graph().indices(names_of(rows.variables)), rows.values.device());
+  const Tensor all =
+      rows.values.new_full({model.graph().size(), rows.rows()}, NAN).index_copy_(0, nodes, rows.values);
+  if (!has_blanks(rows.values)) return all.unsqueeze(2);
+  return fill_blanks(model, all.repeat_interleave(fills, 1), seed).unflatten(1, {-1, fills});
+}
+
 Tensor fill_blanks(const Ensemble& models, const Tensor& values, Seed seed, const Context& context) {
   Tensor filled = at::empty_like(values);
   const int64_t count = std::ssize(models);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "icc/core/context.hpp"
+#include "icc/model/dataset.hpp"
 #include "icc/model/structural_model.hpp"
 
 namespace icc {
@@ -37,7 +38,10 @@ class Filler {
 
 /// `values` with one draw for each blank, from a settled chain.
 Tensor fill_blanks(const StructuralModel& model, const Tensor& values, Seed seed);
-/// The same, with the models taking turns.
+/// [nodes, rows, versions], from `rows` that hold some nodes and all their ancestors; the other nodes are
+/// NaN. There are `fills` versions if they have blanks, and otherwise one.
+Tensor fill_repeatedly(const StructuralModel& model, const Dataset& rows, int64_t fills, Seed seed);
+/// `fill_blanks`, with the models taking turns.
 Tensor fill_blanks(const Ensemble& models, const Tensor& values, Seed seed, const Context& context);
 
 }  // namespace icc

@@ -12,10 +12,6 @@
 namespace icc {
 namespace {
 
-double t_975(double degrees_of_freedom) {
-  return boost::math::quantile(boost::math::students_t(degrees_of_freedom), 0.975);
-}
-
 class Lanes {
  public:
   Lanes(const Experiment& experiment, at::Device device)
@@ -75,6 +71,10 @@ Estimate Estimates::operator[](int64_t quantity) const {
   return {at(values), at(errors), at(values) - at(margins), at(values) + at(margins)};
 }
 
+double t_975(double degrees_of_freedom) {
+  return boost::math::quantile(boost::math::students_t(degrees_of_freedom), 0.975);
+}
+
 double margin_per_sd(int64_t models) {
   const auto count = static_cast<double>(models);
   return t_975(count - 1) * std::sqrt(1 + (1 / count));
@@ -89,7 +89,7 @@ Estimates summarise(const Tensor& replicates, double widening) {
   if (models > 1)
     margins =
         margins.maximum(by_model.std(at::IntArrayRef{0}) * margin_per_sd(replicates.size(0)) * widening);
-  return {by_model.mean(0), errors, margins};
+  return {by_model.mean(0), errors, margins, by_model};
 }
 
 Tally replicate(const Experiment& experiment, const Stopping& stopping, const Context& context) {

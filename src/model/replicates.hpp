@@ -54,6 +54,7 @@ struct Estimates {
   Tensor values;
   Tensor errors;
   Tensor margins;
+  Tensor by_model;  ///< [models, quantities]
 
   Estimate operator[](int64_t quantity) const;
 };
@@ -63,6 +64,8 @@ struct Estimates {
 /// alone would make it.
 Estimates summarise(const Tensor& replicates, double widening = 1);
 
+/// The point that Student's t exceeds once in 40 times.
+double t_975(double degrees_of_freedom);
 /// K models stand for bootstrap resamples, so their sd is the error of one data set's estimate, and a 95%
 /// margin is t(K - 1) sqrt(1 + 1/K) times that.
 double margin_per_sd(int64_t models);

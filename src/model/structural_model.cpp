@@ -38,6 +38,17 @@ Abduction StructuralModel::value_to_noise(int64_t /*node*/, const Tensor& /*pare
   throw std::logic_error("this structural model cannot recover noise from values");
 }
 
+Tensor StructuralModel::surprise(int64_t node, const Tensor& parents, const Tensor& value) const {
+  const auto end = [&](double side) {
+    return value_to_noise(node, parents, value, at::full_like(value, side).unsqueeze(0)).noise[0];
+  };
+  return surprise_of(end(0), end(1));
+}
+
+Tensor surprise_of(const Tensor& below, const Tensor& through) {
+  return -probit(at::minimum(through, 1 - below).clamp_(1e-15, 0.5));
+}
+
 Tensor StructuralModel::log_likelihood(int64_t /*node*/, const Tensor& /*parents*/,
                                        const Tensor& /*value*/) const {
   throw std::logic_error("this structural model has no likelihood, so it cannot fill in blanks");

@@ -58,9 +58,18 @@ Tensor Outcome::class_indices(const Variable& target, const Tensor& values) cons
   return indices;
 }
 
+Tensor OutcomeColumn::predict(const Tensor& values) const {
+  if (!outcome_.is_classifier()) return values.clone();
+  const Tensor classes = at::arange(std::ssize(outcome_.classes), values.options()).unsqueeze(1);
+  return (outcome_.class_indices(variable_, values) == classes).to(at::kDouble);
+}
+
 ExplainedOutput::ExplainedOutput(std::shared_ptr<const Predictor> model, Outcome outcome,
                                  const OutputChoice& choice)
-    : model_(std::move(model)), outcome_(std::move(outcome)), logit_(choice.scale == Scale::logit) {
+    : model_(std::move(model)),
+      outcome_(std::move(outcome)),
+      logit_(choice.scale == Scale::logit),
+      threshold_(choice.threshold) {
   if (!outcome_.is_classifier() && (logit_ || !choice.class_name.empty())) {
     throw InputError(
         std::format("'{}' is predicted as a number, so it has no classes and no logit scale", outcome_.name));
@@ -71,10 +80,21 @@ ExplainedOutput::ExplainedOutput(std::shared_ptr<const Predictor> model, Outcome
   } else if (outcome_.classes.size() == 2) {
     class_ = outcome_.positive;
   }
+  if (outcome_.is_classifier() && reads_outcome() && (logit_ || threshold_)) {
+    throw InvalidOption(logit_ ? "scale" : "threshold",
+                        std::format("needs a score, and the outcome '{}' holds classes", outcome_.name),
+                        "leave it out");
+  }
+  if (!threshold_ || !outcome_.is_classifier()) return;
+  if (!class_)
+    throw InvalidOption("threshold", "is for one class's score",
+                        "name one with --class: " + join(outcome_.classes));
+  if (!logit_ && (*threshold_ <= 0 || *threshold_ > 1))
+    throw InvalidOption("threshold", "is on a probability, so it must be above 0 and at most 1");
 }
 
 const Differentiable* ExplainedOutput::differentiable() const {
-  return model_->differentiable() != nullptr ? this : nullptr;
+  return model_->differentiable() != nullptr && !threshold_ ? this : nullptr;
 }
 
 Tensor ExplainedOutput::select(const Tensor& raw) const {
@@ -90,10 +110,25 @@ Tensor ExplainedOutput::select(const Tensor& raw) const {
 }
 
 std::string ExplainedOutput::description() const {
-  if (!outcome_.is_classifier())
-    return outcome_.name == "prediction" ? "the prediction" : "predicted " + outcome_.name;
-  const std::string which = class_ ? outcome_.classes[*class_] : "each class";
-  return std::format("{}P({} = {})", logit_ ? "logit " : "", outcome_.name, which);
+  const std::string cut = threshold_ ? " ≥ " + exactly(*threshold_) : "";
+  if (!outcome_.is_classifier()) {
+    if (reads_outcome()) return outcome_.name + cut;
+    return (outcome_.name == "prediction" ? "the prediction" : "predicted " + outcome_.name) + cut;
+  }
+  const std::string event =
+      std::format("{} = {}", outcome_.name, class_ ? outcome_.classes[*class_] : "each class");
+  return reads_outcome() ? event : std::format("{}P({}){}", logit_ ? "logit " : "", event, cut);
+}
+
+std::string ExplainedOutput::in_words() const {
+  std::string words = outcome_.name == "prediction" ? "the prediction" : "the predicted " + outcome_.name;
+  if (reads_outcome()) words = outcome_.name;
+  if (class_) {
+    const std::string event = std::format("{} is {}", outcome_.name, outcome_.classes[*class_]);
+    words = reads_outcome() ? "whether " + event
+                            : std::format("the predicted {} that {}", logit_ ? "log odds" : "chance", event);
+  }
+  return threshold_ ? std::format("whether {} is at least {}", words, exactly(*threshold_)) : words;
 }
 
 Names ExplainedOutput::classes() const {

@@ -7,6 +7,11 @@ namespace {
 
 double average(const Tensor& values) { return values.to(at::kDouble).mean().item<double>(); }
 
+/// R², which for classes is the Brier score's gain over a constant `guess`.
+Metric explained_part(const Tensor& outputs, const Tensor& guess, const Tensor& truth) {
+  return {"r2", 1 - (average((outputs - truth).square()) / average((guess - truth).square())), 0, true};
+}
+
 /// P(a positive scores above a negative), with ties counted as half.
 double roc_area(const Tensor& scores, const Tensor& is_positive) {
   const Tensor negatives = std::get<0>(scores.index({~is_positive}).sort());
@@ -55,7 +60,8 @@ std::vector<Metric> score_outputs(const Tensor& raw, const Outcome& outcome, con
   const double loss = average(row_losses(outcome, raw, target, truth));
   if (!outcome.is_classifier()) {
     return {{"rmse", std::sqrt(loss), std::sqrt(average((truth - known.mean()).square()))},
-            {"mae", average((raw[0] - truth).abs()), average((truth - known.median()).abs())}};
+            {"mae", average((raw[0] - truth).abs()), average((truth - known.median()).abs())},
+            explained_part(raw, known.mean(), truth)};
   }
 
   const Tensor labels = outcome.class_indices(target, truth);
@@ -70,6 +76,8 @@ std::vector<Metric> score_outputs(const Tensor& raw, const Outcome& outcome, con
   if (const double rate = average(labels == 1); outcome.classes.size() == 2 && rate > 0 && rate < 1) {
     metrics.push_back({"auc", roc_area(probabilities[1], labels == 1), 0.5, true});
   }
+  const Tensor classes = at::arange(counts.numel(), labels.options()).unsqueeze(1);
+  metrics.push_back(explained_part(probabilities, guess, (labels == classes).to(at::kDouble)));
   return metrics;
 }
 

@@ -9,10 +9,6 @@
 namespace icc {
 namespace {
 
-std::string text(const Value& value) {
-  return value == Value("") ? std::string(blank_level) : briefly(value);
-}
-
 std::string interval_note(const About& about, int64_t networks = 1) {
   if (about.flows == 1)
     return "Intervals (95%) are Monte Carlo only: one flow cannot show the error of learning it from finite "
@@ -49,9 +45,8 @@ Names range_notes(const Explanation& explanation) {
     notes.push_back(
         std::format("Shares are means over {} graphs that fit what you gave.", explanation.graphs));
   if (explanation.mended_graphs > 0)
-    notes.push_back(std::format(
-        "The data contradict the graph, so it was mended in {} ways; icc check --write-graph saves it.",
-        explanation.mended_graphs));
+    notes.push_back(std::format("The data contradict the graph, so it was mended in {} ways.",
+                                explanation.mended_graphs));
   if (!notes.empty())
     notes.back() +=
         " A range is the least and the greatest share under them, and more rows do not narrow it.";
@@ -67,8 +62,8 @@ void add_share(Sheet& sheet, const ByAggregate<IccResult>& shares, const std::st
   Names& row = sheet.rows.emplace_back(Names{indent + name});
   for (const auto& [aggregate, result] : shares) {
     const Share& share = share_named(result, name, list);
-    row.insert(row.end(), {fixed(share.value), fixed(share.low) + " to " + fixed(share.high)});
-    if (share.range) row.push_back(fixed(share.range.value().low) + " to " + fixed(share.range.value().high));
+    row.insert(row.end(), {fixed(share.value), between(share.low, share.high)});
+    if (share.range) row.push_back(between(share.range.value().low, share.range.value().high));
   }
   sheet.bars.push_back(share_named(shares.begin()->second, name, list).value);
 }
@@ -128,51 +123,41 @@ Sheet faithfulness_sheet(const std::vector<Rating>& methods, const RatingSample&
       std::format(
           "Means ± standard errors over {} of {} test rows (seed {}), with {} draws of {} noise at scale {}.",
           with_commas(sample.rows), with_commas(sample.test_rows), sample.seed,
-          with_commas(sample.noise.draws), name_of(sample.noise.kind), text(sample.noise.scale)),
+          with_commas(sample.noise.draws), name_of(sample.noise.kind), text_of(sample.noise.scale)),
       "These move an input and hold its effects still, so they reward direct influence only."};
   return sheet;
 }
 
-/// Enough places to show `largest` to three digits.
-int decimals_for(double largest) {
-  return std::max(0, 2 - static_cast<int>(std::floor(std::log10(std::max(largest, 1e-9)))));
-}
-
-Sheet rows_sheet(const ExplainedRows& rows, Aggregate aggregate) {
-  constexpr int64_t most_lines = 40;
-  constexpr int64_t most_variables = 12;
-  const RowExplanations& result = rows.contributions.at(aggregate);
-  const int64_t outputs = result.mean.numel();
-  const int64_t lines = result.predictions.numel();
-  const auto shown = to_vector<int64_t>(result.contributions.abs()
-                                            .sum({0, 2})
-                                            .argsort(/*stable=*/true, 0, /*descending=*/true)
-                                            .slice(0, 0, most_variables));
-
-  Sheet sheet{std::format("Contributions to {} ({})", rows.about.output, name_of(aggregate)), {"row"}};
-  if (outputs > 1) sheet.columns.emplace_back("class");
-  sheet.columns.insert(sheet.columns.end(), {"prediction", "mean"});
-  for (const int64_t player : shown) sheet.columns.push_back(result.players[player]);
-  sheet.columns.emplace_back("impossible");
-
-  const int decimals = decimals_for(result.contributions.abs().max().item<double>());
-  const auto cell = [&](const Tensor& value) { return fixed(value.item<double>(), decimals); };
-  for (int64_t line = 0; line < std::min(lines, most_lines); ++line) {
-    const auto [row, output] = std::div(line, outputs);
-    Names& cells = sheet.rows.emplace_back(Names{std::to_string(rows.numbers[row])});
-    if (outputs > 1) cells.push_back(rows.classes[output]);
-    cells.insert(cells.end(), {cell(result.predictions[output][row]), cell(result.mean[output])});
-    for (const int64_t player : shown) cells.push_back(cell(result.contributions[output][player][row]));
-    Names impossible;
-    for (const int64_t player : to_vector<int64_t>(result.impossible.select(1, row).nonzero()))
-      impossible.push_back(result.players[player]);
-    cells.push_back(join(impossible));
+Sheets moves_sheets(const std::vector<Move>& moves, const std::string& heading) {
+  const auto parts = [](const Move& move) {
+    return std::array{move.total, move.direct, move.indirect, move.interaction};
+  };
+  double largest = 0;
+  for (const Move& move : moves) {
+    for (const Estimate& part : parts(move)) largest = std::max(largest, std::abs(part.value));
   }
-  sheet.notes.emplace_back(
-      "Each variable's own noise moves the prediction by this much; together they make prediction - mean.");
-  if (lines > most_lines || std::ssize(result.players) > most_variables)
-    sheet.notes.emplace_back("This is a part: all of it is in explain-rows.csv in the run.");
-  return sheet;
+  const int decimals = decimals_for(largest) + 1;
+  const bool has_ranges = !moves.empty() && moves.front().direct.range.has_value();
+  Sheets sheets;
+  for (const Move& move : moves) {
+    const std::string title = heading + (move.class_name ? ": " + text_of(*move.class_name) : "");
+    auto sheet = std::ranges::find(sheets, title, &Sheet::title);
+    if (sheet == sheets.end()) {
+      sheet = sheets.insert(sheet, {title, {"change", "total", "direct", "indirect", "interaction", "rows"}});
+      if (has_ranges) sheet->columns.emplace_back("total's range over graphs");
+    }
+    Names& row = sheet->rows.emplace_back(Names{move_label(move)});
+    for (const Estimate& part : parts(move))
+      row.push_back(std::isnan(part.value) ? "not identified" : with_margin(part, decimals));
+    row.push_back(move.rows ? std::format("{} → {}", with_commas(move.rows.value().from),
+                                          with_commas(move.rows.value().to))
+                            : "");
+    if (has_ranges)
+      row.push_back(move.total.range
+                        ? between(move.total.range.value().low, move.total.range.value().high, decimals)
+                        : "");
+  }
+  return sheets;
 }
 
 }  // namespace
@@ -199,6 +184,12 @@ bool is_tier(const Share& block, const IccResult& result) {
   return std::ranges::count(result.variables, block.name, &Share::name) == 0;
 }
 
+std::string explained_note(const ExplainedTarget& target) {
+  return std::format(
+      "The network explains {} of the variance of {} on the test rows, and shares are of that part alone.",
+      percent(std::max(0.0, target.fraction)), target.name);
+}
+
 std::string true_values_note(const Names& inputs) {
   return std::format(
       "The model is not given the blanks of {}: it is explained on the true values, which the flow infers.",
@@ -206,11 +197,11 @@ std::string true_values_note(const Names& inputs) {
 }
 
 std::string move_label(const Move& move) {
-  const bool rounds_alike = std::holds_alternative<double>(move.to) && text(move.from) == text(move.to);
+  const bool rounds_alike = std::holds_alternative<double>(move.to) && text_of(move.from) == text_of(move.to);
   const auto end = [&](const Value& value) {
     return std::holds_alternative<double>(value) && (rounds_alike || move.rounded)
                ? exactly(std::get<double>(value))
-               : text(value);
+               : text_of(value);
   };
   return std::format("{}: {}{} → {}", move.feature, move.rounded ? "about " : "", end(move.from),
                      end(move.to));
@@ -241,6 +232,10 @@ std::string budget(const Comparison& comparison) {
 
 Sheets view_shares(const Explanation& explanation) {
   Sheets sheets = share_sheets(explanation);
+  if (!explanation.outcome.empty())
+    sheets[0].notes.push_back(std::format(
+        "The share of {} itself is the part that no other variable explains.", explanation.outcome));
+  if (explanation.target) sheets[0].notes.push_back(explained_note(*explanation.target));
   sheets[0].notes.push_back(interval_note(explanation.about, explanation.networks));
   std::ranges::copy(budgets(explanation), std::back_inserter(sheets[0].notes));
   return sheets;
@@ -248,48 +243,15 @@ Sheets view_shares(const Explanation& explanation) {
 
 Sheets view(const Explanation& explanation) {
   Sheets sheets = view_shares(explanation);
-  sheets.push_back(faithfulness_sheet(explanation.faithfulness.methods, explanation.faithfulness.sample));
-  return sheets;
-}
-
-Sheets view(const ExplainedRows& rows) {
-  Sheets sheets;
-  for (const auto& [aggregate, result] : rows.contributions) sheets.push_back(rows_sheet(rows, aggregate));
+  if (const auto& ratings = explanation.faithfulness)
+    sheets.push_back(faithfulness_sheet(ratings->methods, ratings->sample));
   return sheets;
 }
 
 Sheets view(const Effects& effects) {
-  const auto parts = [](const Move& move) {
-    return std::array{move.total, move.direct, move.indirect, move.interaction};
-  };
-  double largest = 0;
-  for (const Move& move : effects.moves) {
-    for (const Estimate& part : parts(move)) largest = std::max(largest, std::abs(part.value));
-  }
-  const int decimals = decimals_for(largest) + 1;
-  const bool has_ranges = !effects.moves.empty() && effects.moves.front().direct.range.has_value();
-  Sheets sheets;
-  for (const Move& move : effects.moves) {
-    const std::string title = std::format("Effects on {}{}", effects.about.output,
-                                          move.class_name ? ": " + text(*move.class_name) : "");
-    auto sheet = std::ranges::find(sheets, title, &Sheet::title);
-    if (sheet == sheets.end()) {
-      sheet = sheets.insert(sheet, {title, {"change", "total", "direct", "indirect", "interaction", "rows"}});
-      if (has_ranges) sheet->columns.emplace_back("total's range over graphs");
-    }
-    Names& row = sheet->rows.emplace_back(Names{move_label(move)});
-    for (const Estimate& part : parts(move))
-      row.push_back(std::isnan(part.value) ? "not identified"
-                                           : std::format("{} ± {}", fixed(part.value, decimals),
-                                                         fixed(part.high - part.value, decimals)));
-    row.push_back(move.rows ? std::format("{} → {}", with_commas(move.rows.value().from),
-                                          with_commas(move.rows.value().to))
-                            : "");
-    if (has_ranges)
-      row.push_back(move.total.range ? fixed(move.total.range.value().low, decimals) + " to " +
-                                           fixed(move.total.range.value().high, decimals)
-                                     : "");
-  }
+  Sheets sheets = moves_sheets(effects.moves, "Effects on " + effects.about.output);
+  std::ranges::copy(moves_sheets(effects.widest, "Each number's largest effect over its range"),
+                    std::back_inserter(sheets));
   if (sheets.empty()) return {{"There are no effects to show"}};
   sheets.back().notes = {
       "Direct: the variable moves and its effects stay. Indirect: only its effects move. Interaction: the "

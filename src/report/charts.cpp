@@ -6,6 +6,7 @@
 #include <format>
 
 #include "core/dates.hpp"
+#include "report/cells.hpp"
 #include "report/sheet.hpp"
 
 namespace icc {
@@ -83,7 +84,7 @@ struct Plot {
         x(xs, 52, frame.size.x - 18),
         y(ys, frame.size.y - (frame.x_label.empty() ? 26 : 40), 28) {
     draw_x_axis(svg, frame, x, y.end, y.start);
-    for (const double tick : y.ticks(28)) {
+    for (const double tick : y.ticks(18)) {
       svg.line({{x.start, y(tick)}, {x.end, y(tick)}}, {"#e4e4e4"});
       svg.text({x.start - 5, y(tick)}, tick_label(tick), {.anchor = "end", .size = 10});
     }
@@ -127,8 +128,17 @@ Points level_line(const Plot& plot, const Numbers& x, const Numbers& y, const Nu
 
 }  // namespace
 
+void Series::add(const Estimate& estimate) {
+  values.push_back(estimate.value);
+  low.push_back(estimate.low);
+  high.push_back(estimate.high);
+  least.push_back(estimate.range.value_or(Range{NAN, NAN}).low);
+  greatest.push_back(estimate.range.value_or(Range{NAN, NAN}).high);
+}
+
 Svg line_chart(const Frame& frame, const Numbers& x, const std::vector<Series>& series) {
   Numbers ys = extent_of(series);
+  ys.insert(ys.end(), frame.y_extent.begin(), frame.y_extent.end());
   const Axis tight(ys, 0, 1);
   const double margin = (tight.high - tight.low) / 25;
   ys.insert(ys.end(), {tight.low - margin, tight.high + margin});
@@ -185,6 +195,36 @@ Svg bar_chart(const Frame& frame, const Names& labels, const std::vector<Series>
     }
   }
   svg.line({{x(0), top}, {x(0), bottom}}, {"#666"});
+  return svg;
+}
+
+Svg waterfall(const Frame& frame, Names labels, double start, const Numbers& steps) {
+  constexpr double pitch = 20;
+  constexpr double top = 28;
+  Numbers levels{start};
+  for (const double step : steps) levels.push_back(levels.back() + step);
+  labels.insert(labels.begin(), "mean");
+  labels.emplace_back("prediction");
+  const double bottom = top + (pitch * static_cast<double>(labels.size()));
+  const double room = label_room(labels, frame.size.x * 0.42);
+  Svg svg(frame.size.x, bottom + 44);
+  const Axis x(levels, room + 18, frame.size.x - 58);
+  draw_x_axis(svg, frame, x, top, bottom);
+  const int decimals = decimals_for(x.high - x.low);
+  for (size_t row = 0; row < labels.size(); ++row) {
+    const double y = top + (pitch * (static_cast<double>(row) + 0.5));
+    const double from = levels[std::max<size_t>(row, 1) - 1];
+    const double to = levels[std::min(row, steps.size())];
+    const bool is_step = row > 0 && row <= steps.size();
+    svg.text({room + 6, y}, labels[row], {.anchor = "end", .bold = !is_step}, room + 6);
+    svg.line({{x(to), y - 6}, {x(to), y + (row > steps.size() ? 6 : pitch - 6)}},
+             {"#222", is_step ? 0.7 : 2});
+    if (is_step)
+      svg.rectangle({x(from), y - 6}, {x(to) - x(from), 12}, series_stroke(to > from ? 1 : 0).colour);
+    svg.text({svg.width() - 6, y},
+             (is_step && to > from ? "+" : "") + fixed(is_step ? to - from : to, decimals),
+             {.anchor = "end", .size = 11, .bold = !is_step});
+  }
   return svg;
 }
 

@@ -1,36 +1,11 @@
 #include "report/documents.hpp"
 
+#include <sstream>
+
+#include "report/row_documents.hpp"
 #include "report/views.hpp"
 
 namespace icc {
-namespace {
-
-/// One record for each row and output.
-Json row_records(const RowExplanations& result, const std::vector<int64_t>& numbers, const Names& classes) {
-  const auto impossible = result.impossible.accessor<bool, 2>();
-  const auto means = to_vector(result.mean);
-  const auto predictions = to_vector(result.predictions.t());
-  const auto contributions = to_vector(result.contributions.permute({2, 0, 1}));
-  const auto errors = to_vector(result.errors.permute({2, 0, 1}));
-  Json records = Json::array();
-  for (size_t i = 0; i < predictions.size(); ++i) {
-    const auto row = static_cast<int64_t>(i / means.size());
-    Json record{{"row", numbers[row]}};
-    if (means.size() > 1) record["class"] = classes[i % means.size()];
-    record.update(
-        {{"prediction", predictions[i]}, {"mean", means[i % means.size()]}, {"impossible", Json::array()}});
-    for (int64_t player = 0; const auto& name : result.players) {
-      record["contributions"][name] = contributions[(i * result.players.size()) + player];
-      record["stderr"][name] = errors[(i * result.players.size()) + player];
-      if (impossible[player++][row]) record["impossible"].push_back(name);
-    }
-    records.push_back(std::move(record));
-  }
-  return records;
-}
-
-}  // namespace
-
 Json new_document() { return {{"format", 1}}; }
 
 Json document_of(const Fit& fit) {
@@ -59,12 +34,9 @@ Json document_of(const Fit& fit) {
   return document;
 }
 
-Json document_of(const ExplainedRows& rows) {
-  Json document = document_of(rows.about);
-  document.update({{"options", rows.options}, {"rows_hash", rows.rows_hash}});
-  for (const auto& [aggregate, result] : rows.contributions)
-    document[name_of(aggregate)] = {{"walks", result.walks},
-                                    {"rows", row_records(result, rows.numbers, rows.classes)}};
+Json document_of(const Gaps& gaps) {
+  Json document = document_of<Gaps>(gaps);
+  if (gaps.gaps.size() == 1) document.update(Json(gaps.gaps.front()));
   return document;
 }
 
@@ -82,8 +54,21 @@ Json document_of(const TrialResults& results) {
   return document;
 }
 
+void write_json(std::ostream& out, const Result& result) {
+  const auto write = [&]<typename Kind>(const Kind& held) {
+    if constexpr (std::is_same_v<Kind, ExplainedRows>) {
+      write_rows_json(out, held);
+    } else {
+      out << to_text(document_of(held));
+    }
+  };
+  std::visit(write, result);
+}
+
 std::string render_json(const Result& result) {
-  return to_text(std::visit([](const auto& held) { return document_of(held); }, result));
+  std::ostringstream text;
+  write_json(text, result);
+  return text.str();
 }
 
 }  // namespace icc

@@ -9,7 +9,8 @@ namespace icc {
 Json new_document();
 
 Json document_of(const Fit& fit);
-Json document_of(const ExplainedRows& rows);
+/// The keys of a lone gap stand at the top too.
+Json document_of(const Gaps& gaps);
 Json document_of(const Review& review);
 Json document_of(const TrialResults& results);
 

@@ -16,14 +16,6 @@ namespace {
 constexpr Point page{760, 0};
 constexpr size_t most = Review::most_in_figure;
 
-void append(Series& series, const Estimate& estimate) {
-  series.values.push_back(estimate.value);
-  series.low.push_back(estimate.low);
-  series.high.push_back(estimate.high);
-  series.least.push_back(estimate.range.value_or(Range{NAN, NAN}).low);
-  series.greatest.push_back(estimate.range.value_or(Range{NAN, NAN}).high);
-}
-
 std::string largest_of(size_t count) {
   return count > most ? std::format(" (the largest {} of {})", most, count) : "";
 }
@@ -46,7 +38,7 @@ Svg shares_figure(const Explanation& explanation) {
   for (const auto& [aggregate, result] : explanation.shares) {
     legend.push_back(name_of(aggregate));
     series.emplace_back();
-    for (const size_t row : order) append(series.back(), result.variables[row]);
+    for (const size_t row : order) series.back().add(result.variables[row]);
   }
   const std::string axis = "share of the variance of " + explanation.about.output +
                            largest_of(leading.size()) +
@@ -90,11 +82,9 @@ Svg effects_figure(std::vector<Move> moves, const std::string& output) {
   Names labels;
   std::vector<Series> series(2);
   for (const Move& move : moves | std::views::take(most)) {
-    // A number has one move, which the table spells out; here its digits would crowd out the name.
-    labels.push_back((std::holds_alternative<double>(move.to) ? move.feature : move_label(move)) +
-                     (move.class_name ? " [" + *move.class_name + "]" : ""));
-    append(series[0], move.direct);
-    append(series[1], move.indirect);
+    labels.push_back(move_label(move) + class_label(move.class_name));
+    series[0].add(move.direct);
+    series[1].add(move.indirect);
   }
   const std::string axis = "change in " + output + largest_of(moves.size());
   return arrange({bar_chart({"", axis, page}, labels, series)}, 1, {"direct", "indirect"});
@@ -165,34 +155,16 @@ Svg distances_figure(const FlowFit& fit) {
                  {"generated rows", "real rows"});
 }
 
-/// One row's contributions, or the mean size of many rows'.
-Svg rows_figure(const ExplainedRows& rows) {
-  const auto pooled = [](const RowExplanations& result) {
-    const Tensor all = result.contributions.transpose(0, 1).flatten(1);
-    return (all.size(1) == 1 ? all : all.abs()).mean(1);
-  };
-  const RowExplanations& leading = rows.contributions.begin()->second;
-  const Tensor order =
-      pooled(leading).abs().argsort(/*stable=*/true, 0, /*descending=*/true).slice(0, 0, most);
-  Names labels;
-  for (const int64_t player : to_vector<int64_t>(order)) labels.push_back(leading.players[player]);
-  Names legend;
-  std::vector<Series> series;
-  for (const auto& [aggregate, result] : rows.contributions) {
-    legend.push_back(name_of(aggregate));
-    series.push_back({to_vector(pooled(result).take(order))});
-  }
-  const std::string what =
-      leading.predictions.numel() == 1 ? "contribution to " : "mean size of the contribution to ";
-  return arrange({bar_chart({"", what + rows.about.output, page}, labels, series)}, 1, legend);
-}
-
 struct MainFigure {
   Svg operator()(const Fit& fit) const { return distances_figure(fit.diagnosis.flow.distances); }
   Svg operator()(const Check& check) const { return distances_figure(check.diagnosis.flow.distances); }
   Svg operator()(const Explanation& explanation) const { return shares_figure(explanation); }
-  Svg operator()(const ExplainedRows& rows) const { return rows_figure(rows); }
-  Svg operator()(const Effects& effects) const { return effects_figure(effects.moves, effects.about.output); }
+  Svg operator()(const ExplainedRows& rows) const { return waterfalls_figure(rows); }
+  Svg operator()(const Gaps& gaps) const { return gaps_figure({gaps}); }
+  Svg operator()(const Diff& diff) const { return change_figure(diff); }
+  Svg operator()(const Effects& effects) const {
+    return effects_figure(effects.telling_moves(), effects.about.output);
+  }
   Svg operator()(const Comparison& comparison) const { return attributions_figure(comparison); }
   Svg operator()(const Review& review) const { return shares_figure(review.explanation); }
   Svg operator()(const TrialResults& results) const {
@@ -205,13 +177,21 @@ struct MainFigure {
 std::string render_chart(const Result& result) { return std::visit(MainFigure{}, result).render(); }
 
 Figures report_figures(const Review& review) {
-  return {{"shares", shares_figure(review.explanation)},
-          {"graph", graph_figure(review)},
-          {"effects", effects_figure(review.shown_moves, review.about.output)},
-          {"columns", columns_figure(review.columns)},
-          {"components", components_figure(review.components)},
-          {"attributions", attributions_figure(review.comparison)},
-          {"faithfulness", faithfulness_figure(review.comparison)}};
+  Figures figures{{"shares", shares_figure(review.explanation)},
+                  {"graph", graph_figure(review)},
+                  {"effects", effects_figure(review.shown_effects.telling_moves(), review.about.output)},
+                  {"columns", columns_figure(review.columns)},
+                  {"components", components_figure(review.components)}};
+  if (const auto panels = curve_panels(review.shown_effects.curves); !panels.empty())
+    figures.emplace("curves", arrange(panels, 3, {"total", "direct"}));
+  if (review.comparison) {
+    figures.emplace("attributions", attributions_figure(*review.comparison));
+    figures.emplace("faithfulness", faithfulness_figure(*review.comparison));
+  }
+  if (!review.gaps.empty()) figures.emplace("gaps", gaps_figure(review.gaps));
+  if (review.diff) figures.emplace("change", change_figure(*review.diff));
+  if (review.row_summary) figures.emplace("reasons", reasons_figure(*review.row_summary));
+  return figures;
 }
 
 }  // namespace icc

@@ -6,6 +6,7 @@
 
 #include "report/documents.hpp"
 #include "report/figures.hpp"
+#include "report/row_documents.hpp"
 #include "report/sheet.hpp"
 
 namespace icc {
@@ -111,23 +112,57 @@ Files files_of(const Fit& fit) {
 }
 
 Files files_of(const Explanation& explanation) {
-  return {{"explain.json", to_text(document_of(explanation))},
-          {"explain.csv", shares_csv(explanation.shares)},
-          {"faithfulness.csv", ratings_csv(explanation.faithfulness.methods)}};
+  Files files{{"explain.json", to_text(document_of(explanation))},
+              {"explain.csv", shares_csv(explanation.shares)}};
+  if (explanation.faithfulness) files["faithfulness.csv"] = ratings_csv(explanation.faithfulness->methods);
+  return files;
 }
 
-Files files_of(const ExplainedRows& rows) {
-  const Json document = document_of(rows);
-  Json records = Json::array();
-  for (const auto& [aggregate, result] : rows.contributions) {
-    for (const auto& record : document.at(name_of(aggregate)).at("rows"))
-      records.emplace_back(Json{{"aggregate", aggregate}}).update(record);
-  }
-  return {{"explain-rows.json", to_text(document)}, {"explain-rows.csv", render_csv(records)}};
+Contents contents_for(const ExplainedRows& rows) {
+  return {{"explain-rows.json", [&](std::ostream& out) { write_rows_json(out, rows); }},
+          {"explain-rows.csv", [&](std::ostream& out) { write_rows_csv(out, rows); }},
+          {"reasons.csv", [&](std::ostream& out) { write_reasons_csv(out, rows); }},
+          {"waterfalls.svg", [&](std::ostream& out) { out << waterfalls_figure(rows).render(); }},
+          {std::string(row_summary_name) + ".json",
+           [&](std::ostream& out) { out << to_text(document_of(rows.summary())); }}};
 }
 
 Files files_of(const Effects& effects) {
-  return {{"effects.json", to_text(document_of(effects))}, {"effects.csv", render_csv(effects.moves)}};
+  return {{"effects.json", to_text(document_of(effects))},
+          {"effects.csv", render_csv(effects.moves)},
+          {"effects-curves.csv", render_csv(effects.curves)}};
+}
+
+Files files_of(const Gaps& gaps) {
+  Json records = Json::array();
+  for (const Gap& gap : gaps.gaps) {
+    const Json whole = gap;
+    const auto add = [&](const std::string& part, const Json& estimate) {
+      Json& record = records.emplace_back(Json{{"feature", gaps.feature}});
+      for (const auto* key : {"from", "to", "class", "rows"}) {
+        if (whole.contains(key)) record[key] = whole[key];
+      }
+      record.update({{"part", part}, {"name", ""}});
+      record.update(estimate);
+    };
+    for (const auto* part : {"observed", "direct", "indirect", "confounded", "ratio"}) {
+      if (whole.contains(part)) add(part, whole[part]);
+    }
+    for (const NamedEstimate& mediator : gap.via) add("via", mediator);
+  }
+  return {{"gap.json", to_text(document_of(gaps))}, {"gap.csv", render_csv(records)}};
+}
+
+Files files_of(const Diff& diff) {
+  Json records = Json::array();
+  const auto add = [&](const std::string& part, const Json& estimate) {
+    records.emplace_back(Json{{"part", part}, {"name", ""}}).update(estimate);
+  };
+  add("change", ShareChange{{diff.change, ""}, diff.old_mean, diff.new_mean});
+  add("model", diff.model);
+  for (const NamedEstimate& mechanism : diff.mechanisms) add("mechanism", mechanism);
+  for (const ShareChange& share : diff.shares) add("share", share);
+  return {{"diff.json", to_text(document_of(diff))}, {"diff.csv", render_csv(records)}};
 }
 
 Files files_of(const Check& check) {
@@ -143,12 +178,21 @@ Files files_of(const Comparison& comparison) {
 }
 
 Files files_of(const Review& review) {
-  return with_figures({{"report.html", render_page(review)}}, "figures/", report_figures(review));
+  const Figures figures = report_figures(review);
+  return with_figures({{"report.html", page_with(figures, review)}}, "figures/", figures);
 }
 
 Files files_of(const TrialResults& results) {
   return with_figures({{"trials.json", to_text(document_of(results))}, {"trials.csv", trials_csv(results)}},
                       "", trial_figures(results.trials, results.inputs, results.metric));
+}
+
+template <typename Small>
+Contents contents_for(const Small& result) {
+  Contents contents;
+  for (const auto& [name, text] : files_of(result))
+    contents[name] = [text](std::ostream& out) { out << text; };
+  return contents;
 }
 
 }  // namespace
@@ -166,8 +210,18 @@ std::string render_dot(const GraphFile& graph) {
   return text.str() + "}\n";
 }
 
+Contents contents_of(const Result& result) {
+  return std::visit([](const auto& held) { return contents_for(held); }, result);
+}
+
 Files render_files(const Result& result) {
-  return std::visit([](const auto& held) { return files_of(held); }, result);
+  Files files;
+  for (const auto& [name, write] : contents_of(result)) {
+    std::ostringstream text;
+    write(text);
+    files[name] = text.str();
+  }
+  return files;
 }
 
 }  // namespace icc

@@ -8,11 +8,11 @@ namespace icc {
 namespace {
 
 Sheet predictor_sheet(const Scores& scores) {
-  if (scores.metrics.empty()) return {"The table has no target column, so the predictor is not scored"};
+  if (scores.metrics.empty()) return {"There is no model and target to score"};
   Sheet sheet{std::format("Predictor, on {} test rows", with_commas(scores.rows)),
               {"metric", "model", "constant guess"}};
   for (const auto& [name, value, constant, higher_is_better] : scores.metrics) {
-    sheet.rows.push_back({position_of({"rmse", "mae", "auc"}, name) ? uppercase(name) : name,
+    sheet.rows.push_back({position_of({"rmse", "mae", "auc", "r2"}, name) ? uppercase(name) : name,
                           significant(value), significant(constant)});
   }
   if (!scores.held_out)
@@ -59,11 +59,11 @@ Sheet graph_sheet(const GraphCheck& graph) {
     sheet.rows.push_back(
         {variables[1], variables[0], join(given), fixed(strength, 2), std::format("{:.1e}", p)});
   if (graph.violations.size() > most_shown)
-    sheet.notes.push_back(std::format("These are the strongest {}; its JSON has all.", most_shown));
+    sheet.notes.push_back(std::format("These are the strongest {}.", most_shown));
   sheet.notes.emplace_back(
       graph.violations.empty()
           ? "Passing does not prove the graph: data cannot always tell which way an edge points."
-          : "One missing edge or common cause can link many pairs, so mend the strongest and check again. "
+          : "One missing edge or common cause can link many pairs. "
             "Strength is a partial correlation; p is corrected for all tests.");
   return sheet;
 }
@@ -75,13 +75,13 @@ std::string default_output(const Run& run) {
 }
 
 std::string role_of(const Variable& variable, const Run& run) {
-  if (variable.name == run.outcome.name) return "target";
-  return position_of(run.model->inputs(), variable.name) ? "input" : "graph only";
+  if (variable.name == run.outcome.name) return run.model->reads_outcome() ? "outcome" : "target";
+  return position_of(run.direct_causes(), variable.name) ? "input" : "graph only";
 }
 
 std::pair<int64_t, bool> blanks_of(const Variable& variable, const Run& run) {
   return {run.data.column(variable.name).isnan().sum().item<int64_t>(),
-          position_of(run.model->inputs(), missing_name(variable.name)).has_value()};
+          position_of(run.direct_causes(), missing_name(variable.name)).has_value()};
 }
 
 Sheets view(const Fit& fit) {
@@ -113,6 +113,7 @@ Sheets view(const Fit& fit) {
     columns.notes.push_back(std::format("The block {} is {}.", name, join(members)));
   Sheet predictor = predictor_sheet(fit.diagnosis.predictor);
   predictor.notes.push_back(std::format("The output to explain is {}.", default_output(fit.run)));
+  if (const auto& target = fit.run.explained_target) predictor.notes.push_back(explained_note(*target));
   if (fit.shifted)
     predictor.notes.push_back(std::format("On the shifted table its {} is {}.", fit.shifted->metric,
                                           significant(fit.shifted->value)));

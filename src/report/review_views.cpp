@@ -6,8 +6,6 @@
 namespace icc {
 namespace {
 
-std::string percent(double share) { return fixed(100 * share, 0) + "%"; }
-
 std::string range_clause(const Share& share, const Explanation& explanation) {
   if (!share.range) return "";
   return std::format(", but anywhere from {} to {} {}", percent(share.range->low), percent(share.range->high),
@@ -39,8 +37,10 @@ std::string as_flags(Json options) {
 }
 
 std::vector<Source> sources_of(const Review& review) {
-  return {source_of(review.explanation), source_of(review.effects), source_of(review.check),
-          source_of(review.comparison)};
+  std::vector sources{source_of(review.explanation), source_of(review.effects), source_of(review.check)};
+  if (review.comparison) sources.push_back(source_of(*review.comparison));
+  if (review.diff) sources.push_back(source_of(*review.diff));
+  return sources;
 }
 
 Names unusual_sources(const Review& review) {
@@ -75,7 +75,8 @@ std::string headline(const Explanation& explanation) {
 
 Sheets view(const Review& review) {
   Names notes = budgets(review.explanation);
-  notes.insert(notes.end(), {budget(review.effects), budget(review.comparison)});
+  notes.push_back(budget(review.effects));
+  if (review.comparison) notes.push_back(budget(*review.comparison));
   std::ranges::copy(unusual_sources(review), std::back_inserter(notes));
   Names folders;
   for (const Source& source : sources_of(review)) folders.push_back(source.saved_in);

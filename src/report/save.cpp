@@ -14,7 +14,7 @@ void save_run(Fit& fit, const Path& folder, bool force) {
 Placement save_result(const Result& result, const Path& folder, Precedence precedence) {
   const auto save = [&]<typename Kind>(const Kind& analysis) -> Placement {
     if constexpr (requires { kind_of(Of<Kind>{}); }) {
-      const Files files = render_files(result);
+      const Contents files = contents_of(result);
       ResultWriter writer(folder, analysis.about.run);
       return {writer.add(kind_of(Of<Kind>{}), files, precedence == Precedence::latest), writer.commit()};
     } else {
@@ -29,12 +29,12 @@ Placement save_report(Review& review, const Path& folder) {
   ResultWriter writer(folder, review.about.run);
   const auto keep = [&]<typename Kind>(Kind& result, bool displaces) {
     if (result.about.saved_in.empty())
-      result.about.saved_in = writer.add(kind_of(Of<Kind>{}), render_files(result), displaces);
+      result.about.saved_in = writer.add(kind_of(Of<Kind>{}), contents_of(result), displaces);
   };
   keep(saved.explanation, false);
   keep(saved.effects, false);
   keep(saved.check, false);
-  keep(saved.comparison, false);
+  if (saved.comparison) keep(*saved.comparison, false);
   keep(saved, true);
   const Names set_aside = writer.commit();
   review = saved;

@@ -95,9 +95,9 @@ std::string sheets_as_html(const Sheets& sheets) {
       return "<tr>" + line + "</tr>\n";
     };
     if (!sheet.rows.empty()) {
-      html += "<table><thead>" + row(sheet.columns, "th") + "</thead>";
+      html += "<div class=\"wide\"><table><thead>" + row(sheet.columns, "th") + "</thead>";
       for (const auto& cells : sheet.rows) html += row(cells, "td");
-      html += "</table>\n";
+      html += "</table></div>\n";
     }
     if (!sheet.notes.empty())
       html += std::format("<p class=\"note\">{}</p>\n", escape_markup(join(sheet.notes, " ")));
@@ -105,7 +105,7 @@ std::string sheets_as_html(const Sheets& sheets) {
   return html;
 }
 
-std::string render_csv(const Json& records) {
+std::string render_csv(const Json& records, bool with_header) {
   std::vector<Json> rows;
   Names header;
   for (const auto& record : records) {
@@ -114,7 +114,7 @@ std::string render_csv(const Json& records) {
       if (!position_of(header, key)) header.push_back(key);
     }
   }
-  std::string csv = csv_line(header);
+  std::string csv = with_header ? csv_line(header) : "";
   for (const auto& row : rows) {
     Names cells;
     for (const auto& key : header) cells.push_back(cell_text(row.value(key, Json())));

@@ -24,7 +24,7 @@ std::string sheets_as_text(const Sheets& sheets, TextStyle style);
 std::string sheets_as_html(const Sheets& sheets);
 
 /// From a list of objects, whose keys become the header. Nested keys are joined by '_'.
-std::string render_csv(const Json& records);
+std::string render_csv(const Json& records, bool with_header = true);
 /// One line. Text that a spreadsheet would run as a formula gains a leading apostrophe.
 std::string csv_line(const Names& cells);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "icc/report/render.hpp"
+#include "report/cells.hpp"
 #include "report/sheet.hpp"
 
 /// Each result as tables for people.
@@ -10,6 +11,8 @@ Sheets view(const Fit& fit);
 Sheets view(const Explanation& explanation);
 Sheets view(const ExplainedRows& rows);
 Sheets view(const Effects& effects);
+Sheets view(const Gaps& gaps);
+Sheets view(const Diff& diff);
 Sheets view(const Diagnosis& diagnosis);
 inline Sheets view(const Check& check) { return view(check.diagnosis); }
 Sheets view(const Comparison& comparison);
@@ -28,6 +31,16 @@ std::vector<Share> shares_by_column(const IccResult& result);
 /// Unlike a block, it is not among the variables.
 bool is_tier(const Share& block, const IccResult& result);
 std::string true_values_note(const Names& inputs);
+std::string explained_note(const ExplainedTarget& target);
+/// Such as "age = 31".
+std::string reason_label(const Reason& reason);
+
+/// Such as "sex: female less male".
+std::string groups_label(const Gaps& gaps, const Gap& gap);
+/// The whole, and then its parts.
+std::vector<NamedEstimate> parts_of(const Gap& gap);
+std::vector<NamedEstimate> parts_of(const Diff& diff);
+constexpr std::string_view model_label = "(the model)";
 /// How many cells of the column are blank, and whether the model is given them.
 std::pair<int64_t, bool> blanks_of(const Variable& variable, const Run& run);
 std::string default_output(const Run& run);

@@ -41,12 +41,6 @@ std::vector<Entry> entries(const Path& folder) {
   return all;
 }
 
-Json record_of(const std::string& run, const Files& files) {
-  Json hashes = Json::object();
-  for (const auto& [name, content] : files) hashes[name] = sha256(content);
-  return {{"run", run}, {"files", hashes}};
-}
-
 bool is_true_copy(const Path& folder, const std::string& name, const std::vector<Entry>& saved) {
   const Json hash = sha256_of_file(folder / name);
   return std::ranges::any_of(saved,
@@ -63,36 +57,48 @@ ResultWriter::ResultWriter(Path folder, std::string run)
   if (const auto saved = entries(folder_); !saved.empty()) last_number_ = saved.back().number;
 }
 
-std::string ResultWriter::keep(std::string_view kind, const Files& files) {
-  const Path place = Entry{++last_number_, std::string(kind), {}}.folder();
-  for (const auto& [name, content] : files) kept_[place / name] = content;
-  kept_[place / record_name] = to_text(record_of(run_, files));
+std::string ResultWriter::keep(std::string_view kind, const Contents& files) {
+  std::string place = Entry{++last_number_, std::string(kind), {}}.folder();
+  kept_[place] = files;
   return place;
 }
 
-std::string ResultWriter::add(std::string_view kind, const Files& files, bool displaces) {
+std::string ResultWriter::add(std::string_view kind, const Contents& files, bool displaces) {
+  std::string place = keep(kind, files);
   if (displaces ||
-      std::ranges::none_of(names_of(files), [&](const auto& name) { return exists(folder_ / name); }))
-    on_top_.insert(files.begin(), files.end());
-  return keep(kind, files);
+      std::ranges::none_of(files, [&](const auto& file) { return exists(folder_ / file.first); })) {
+    for (const auto& [name, content] : files) on_top_[name] = place;
+  }
+  return place;
 }
 
 Names ResultWriter::commit() {
-  Files in_the_way;
-  for (const auto saved = entries(folder_); const auto& name : names_of(on_top_)) {
+  Contents in_the_way;
+  Names replaced;
+  for (const auto saved = entries(folder_); const auto& [name, place] : on_top_) {
+    replaced.push_back(name);
     if (is_regular_file(folder_ / name) && !is_true_copy(folder_, name, saved))
-      in_the_way[name] = bytes_of(folder_ / name);
+      in_the_way[name] = content_of(folder_ / name);
   }
-  Names set_aside = names_of(in_the_way);
-  if (!in_the_way.empty()) {
-    for (const Path place = folder_ / keep(set_aside_kind, in_the_way); auto& name : set_aside)
-      name = place / name;
-  }
+  const Path aside = in_the_way.empty() ? "" : folder_ / keep(set_aside_kind, in_the_way);
   const auto fill = [&](const Path& draft) {
-    write_files(draft, on_top_);
-    write_files(draft, kept_);
+    const auto write = [&](const Path& path, const Content& content) {
+      make_folder(path.parent_path());
+      write_file(path, content);
+    };
+    for (const auto& [place, files] : kept_) {
+      Json hashes = Json::object();
+      for (const auto& [name, content] : files) {
+        write(draft / place / name, content);
+        hashes[name] = sha256_of_file(draft / place / name);
+      }
+      write_file(draft / place / record_name, to_text({{"run", run_}, {"files", hashes}}));
+    }
+    for (const auto& [name, place] : on_top_) write(draft / name, content_of(draft / place / name));
   };
-  lock_.commit(fill, names_of(on_top_));
+  lock_.commit(fill, replaced);
+  Names set_aside;
+  for (const auto& [name, content] : in_the_way) set_aside.push_back(aside / name);
   return set_aside;
 }
 

@@ -20,19 +20,19 @@ class ResultWriter {
 
   /// Returns its folder. If it `displaces` the latest result of its kind, or there is none, it goes on top
   /// too.
-  std::string add(std::string_view kind, const Files& files, bool displaces = true);
+  std::string add(std::string_view kind, const Contents& files, bool displaces = true);
   /// Returns where the files have gone that were in the way.
   Names commit();
 
  private:
-  std::string keep(std::string_view kind, const Files& files);
+  std::string keep(std::string_view kind, const Contents& files);
 
   FolderLock lock_;
   Path folder_;
   std::string run_;
   int64_t last_number_ = 0;
-  Files on_top_;
-  Files kept_;
+  std::map<std::string, Contents> kept_;       // By their folders.
+  std::map<std::string, std::string> on_top_;  // The folder of each file that has a copy at the top.
 };
 
 /// The folders of a run's results of one kind, latest first.

@@ -13,6 +13,25 @@ Names Run::explained_variables() const {
   return names;
 }
 
+Dataset Run::unfilled() const {
+  if (whole().rows() == data.rows()) return data;
+  const Split kept = whole_split();
+  return {data.variables, at::cat({split().learning.slice(0, kept.learning.rows()).values,
+                                   split().test.slice(0, kept.test.rows()).values},
+                                  1)};
+}
+
+std::vector<const CausalFlow*> Run::flows() const {
+  std::vector<const CausalFlow*> all{&flow};
+  for (const Alternative& other : alternatives) all.push_back(&other.flow);
+  return all;
+}
+
+std::string Run::bystander() const {
+  const auto node = position_of(graph().names(), outcome.name);
+  return node && graph().children(*node).empty() && !model->reads_outcome() ? outcome.name : "";
+}
+
 Groups Run::merged_variables() const {
   Groups merged = flow.blocks;
   for (const Variable& variable : data.variables) {
@@ -33,6 +52,11 @@ std::vector<Edge> Run::doubtful_edges(const Dag& reference, bool with_mended) co
   return edges;
 }
 
-Names Run::true_valued_inputs() const { return untold_blanks(data, model->inputs()); }
+Names Run::direct_causes() const {
+  return model->reads_outcome() ? graph().names(graph().parents(graph().index(outcome.name)))
+                                : model->inputs();
+}
+
+Names Run::true_valued_inputs() const { return untold_blanks(data, direct_causes()); }
 
 }  // namespace icc

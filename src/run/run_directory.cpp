@@ -46,6 +46,7 @@ namespace {
 constexpr std::string_view mlp_file = "mlp.safetensors";
 
 Json write_model(const Predictor& model, const Path& folder) {
+  if (model.reads_outcome()) return {{"inputs", model.inputs()}};
   if (const auto* loaded = dynamic_cast<const LoadedModel*>(&GivenBlanks::unwrapped(model))) {
     Json saved{{"file", loaded->save(folder)},
                {"inputs", loaded->inputs()},
@@ -61,11 +62,13 @@ Json write_model(const Predictor& model, const Path& folder) {
 
 std::shared_ptr<const Predictor> read_model(const Path& folder, const Json& saved, const Dataset& data,
                                             const Program& program) {
-  const Path file = folder / saved.at("file").get<std::string>();
+  const Path file = folder / saved.value("file", "");
   const bool is_program = file.filename() == program_file;
   if (!is_program && !program.command.empty())
     throw InvalidOption("predictor-command", "has no meaning for this run, which holds its own model",
                         "leave it out");
+  if (!saved.contains("file"))
+    return std::make_shared<OutcomeColumn>(data.variable(saved.at("target").get<std::string>()), saved);
   const Dataset sample = binding_sample(data, saved.at("inputs"));
   if (file.filename() == mlp_file)
     return std::make_shared<Mlp>(Mlp::load(sample.variables, read_safetensors(file, data.values.device())));
@@ -73,6 +76,11 @@ std::shared_ptr<const Predictor> read_model(const Path& folder, const Json& save
       is_program ? load_program(program, file) : load_model(file, data.values.device());
   model->bind(sample, saved);
   return GivenBlanks::around(model, saved.value("given_blanks", Names{}));
+}
+
+std::optional<ExplainedTarget> read_explained_target(const Json& saved) {
+  if (!saved.contains("r2")) return std::nullopt;
+  return ExplainedTarget{saved.at("target"), number_in(saved.at("r2"))};
 }
 
 std::string sibling_file(size_t index) { return std::format("mlp-{}.safetensors", index + 1); }
@@ -124,6 +132,7 @@ Json write_parts(const Run& run, const Path& folder) {
                    {"misfit", run.misfit},
                    {"checked_rows", run.checked_rows}};
   description["predictor"].update(run.outcome);
+  if (run.explained_target) description["predictor"]["r2"] = run.explained_target->fraction;
   description.update({{"blocks", run.flow.blocks}, {"tiers", run.tiers}});
   for (size_t i = 0; const auto& [flow, weight] : run.alternatives) {
     write_safetensors(folder / flow_file(i++), flow.save());
@@ -206,6 +215,7 @@ Run read_run(const Path& folder, at::Device device, const Program& program) try 
           .model = read_model(folder, manifest.at("predictor"), data, program),
           .siblings = read_siblings(folder, manifest, data),
           .outcome = manifest.at("predictor"),
+          .explained_target = read_explained_target(manifest.at("predictor")),
           .groups = manifest.at("groups"),
           .seed = manifest.at("config").at("seed"),
           .warnings = read_warnings(manifest),

@@ -64,6 +64,10 @@ auto keys(Of<OutsideRange>) {
   return std::tuple{Key{"variable", &OutsideRange::variable}, Key{"value", &OutsideRange::value},
                     Key{"low", &OutsideRange::low}, Key{"high", &OutsideRange::high}};
 }
+auto keys(Of<LittleOverlap>) {
+  return std::tuple{Key{"variable", &LittleOverlap::variable}, Key{"pairs", &LittleOverlap::pairs}};
+}
+auto keys(Of<ShiftedCauses>) { return std::tuple{Key{"variables", &ShiftedCauses::variables}}; }
 auto keys(Of<ImpossibleRows>) { return std::tuple{Key{"rows", &ImpossibleRows::rows}}; }
 auto keys(Of<FilledRows>) { return std::tuple{Key{"rows", &FilledRows::rows}}; }
 auto keys(Of<UndefinedUnderNoise>) { return std::tuple{}; }

@@ -36,7 +36,10 @@ Parameters parameters(TableFormat& format) {
 Parameters parameters(Focus& focus) {
   return {
       parameter("class", focus.output.class_name, "The class to explain [the positive one of two, or all]"),
-      parameter("scale", focus.output.scale, "A classifier's scale"), seed_parameter(focus.seed)};
+      parameter("scale", focus.output.scale, "A classifier's scale"),
+      parameter("threshold", focus.output.threshold,
+                "Ask about the decision: whether the score is at least this", {-1e300, 1e300}),
+      seed_parameter(focus.seed)};
 }
 
 Parameters parameters(ExplainOptions& options) {
@@ -52,6 +55,11 @@ Parameters parameters(ExplainOptions& options) {
 Parameters parameters(ExplainRowsOptions& options) {
   const Parameters own{
       parameter("rows", options.rows, "Explain each row of this table instead"),
+      parameter("id", options.id, "Its column that names the rows"),
+      parameter("top", options.top, "How many reasons to give for each row", {1, 1000}),
+      parameter("waterfall", options.waterfalls, "The rows to draw, by ID or else by number [the first 6]"),
+      map_parameter("do", options.held, "Add what each row would have been with a variable at this value",
+                    as_word),
       parameter("walks", options.walks, "Walks for each of those rows [by the graph's size]", {16, 1e6}),
       aggregate_parameter(options.aggregate)};
   return own + parameters(options.format) + parameters(options.focus);
@@ -64,6 +72,22 @@ Parameters parameters(EffectsOptions& options) {
       parameter("to", options.to, "Its value after [the upper quartile, or each other level]"),
       parameter("draws", options.draws,
                 "Draws of the noise, rounded to whole batches [by the problem's size]", {16, 1e9})};
+  return own + parameters(options.focus);
+}
+
+Parameters parameters(GapOptions& options) {
+  const Parameters own{
+      parameter("feature", options.feature, "The variable whose values are the groups"),
+      parameter("from", options.from, "The group to compare with [the commonest]"),
+      parameter("to", options.to, "The group to ask about [each other one]"),
+      parameter("draws", options.draws, "Draws for each gap [by the problem's size]", {16, 1e9})};
+  return own + parameters(options.focus);
+}
+
+Parameters parameters(DiffOptions& options) {
+  const Parameters own{
+      parameter("aggregate", options.aggregate, "The orderings that the shares average over"),
+      parameter("draws", options.draws, "Walks from the old mechanisms to the new", {16, 1e9})};
   return own + parameters(options.focus);
 }
 

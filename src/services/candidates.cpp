@@ -24,8 +24,7 @@ std::vector<Candidate> tallied(const std::vector<Dag>& graphs, double total) {
 
 std::vector<Dag> from_tiers(const Sketch& sketch, const PartialOrder& precedence, const Dataset& data,
                             const Context& context) {
-  Completion completion(sketch.graph, sketch.blocks, data, bystander_in(sketch.graph, sketch.target),
-                        context);
+  Completion completion(sketch.graph, sketch.blocks, data, sketch.bystander(), context);
   const auto under = [&](const Names& order) {
     std::vector<Edge> edges = completion.under(order).edges();
     for (const Edge& link : sketch.undirected)
@@ -80,9 +79,9 @@ std::vector<Candidate> candidates_for(const Sketch& sketch, const Dataset& data,
 }
 
 std::vector<Candidate> mended(const Dag& graph, const Groups& blocks, const Dataset& data,
-                              const std::string& target, const Context& context) {
+                              const std::string& bystander, const Context& context) {
   const PartialOrder precedence(graph, {}, blocks);
-  Completion completion(graph, blocks, data, bystander_in(graph, target), context);
+  Completion completion(graph, blocks, data, bystander, context);
   std::vector<Dag> graphs{completion.under(precedence.order())};
   if (graphs.front() == graph) return {};
   for (const Names& order : precedence.orders(graphs.front().edges(), most_mended_graphs))

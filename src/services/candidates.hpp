@@ -17,6 +17,6 @@ std::vector<Candidate> candidates_for(const Sketch& sketch, const Dataset& data,
 /// `graph` with the edges that `data` need, under orders that put each of their ends both early and late.
 /// None if they need none. Their weights are 0.
 std::vector<Candidate> mended(const Dag& graph, const Groups& blocks, const Dataset& data,
-                              const std::string& target, const Context& context);
+                              const std::string& bystander, const Context& context);
 
 }  // namespace icc

@@ -129,6 +129,9 @@ std::vector<Ranking> run_baselines(Session& session, Baselines& baselines, Compa
 Comparison compare(const Run& run, const CompareOptions& options, const Context& context,
                    std::optional<Explanation> explanation) {
   Session session(run, options.focus, context);
+  if (run.model->reads_outcome())
+    throw InputError("the other methods need a model, and this run explains an outcome",
+                     "train one with --target");
   Comparison result;
   result.options = validated(options);
   result.inputs = session.output.inputs();

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "icc/predictor/mlp.hpp"
-#include "services/sketch.hpp"
 
 namespace icc {
 namespace {
@@ -32,7 +31,7 @@ Diagnosis diagnose(const Session& session, int64_t flow_rows, const GraphCheckOp
                             {.most_rows = flow_rows, .seed = session.seed("check")}, session.context),
            prediction_moments(session)},
           check_graph(run.graph(), run.whole(), graph, session.context),
-          bystander_in(run.graph(), run.outcome.name)};
+          run.bystander()};
 }
 
 Warnings verdicts(const Diagnosis& diagnosis) {

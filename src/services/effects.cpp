@@ -5,6 +5,7 @@
 #include "icc/core/error.hpp"
 #include "icc/effects/effects.hpp"
 #include "icc/model/blanks.hpp"
+#include "services/curves.hpp"
 #include "services/parameters.hpp"
 #include "services/ranges.hpp"
 #include "services/session.hpp"
@@ -34,11 +35,12 @@ std::vector<Contrast> asked_contrasts(const EffectsOptions& options, const Datas
 Names moved_variables(const Run& run, const EffectsOptions& options) {
   if (options.feature.empty()) {
     Names names = run.explained_variables();
-    std::erase_if(names, [&](const auto& name) { return !one_hot_set_of(run, name).empty(); });
+    std::erase_if(names, [&](const auto& name) {
+      return !one_hot_set_of(run, name).empty() || (run.model->reads_outcome() && name == run.outcome.name);
+    });
     return names;
   }
-  const std::string name = run.graph().name(run.graph().index(options.feature));
-  refuse_one_hot(run, name);
+  const std::string name = movable(run, options.feature);
   const bool goes_blank =
       !options.from && !options.to && position_of(run.graph().names(), missing_name(name));
   return goes_blank ? Names{name, missing_name(name)} : Names{name};
@@ -74,7 +76,37 @@ std::optional<LevelRows> level_rows(const Run& run, const Contrast& contrast) {
   return LevelRows{count(contrast.from), count(contrast.to)};
 }
 
+struct Measured {
+  std::vector<Move> moves;  // For each contrast, then each output.
+  int64_t draws = 0;
+};
+
+Measured measure(const Session& session, const std::vector<Contrast>& contrasts, int64_t asked) {
+  const Run& run = *session.run;
+  auto [found, draws] = estimate_effects(session.output, session.flows, contrasts, asked,
+                                         session.seed("effects"), session.context);
+  pool_over_graphs(found, session, contrasts, draws);
+  std::vector<Move> moves;
+  for (const auto& [contrast, output, total, direct, indirect, interaction] : found) {
+    const Variable& variable = run.data.variable(contrast.variable);
+    Move& move = moves.emplace_back(variable.name, variable.shown(contrast.from), variable.shown(contrast.to),
+                                    session.class_of(output), total, direct, indirect, interaction,
+                                    level_rows(run, contrast));
+    for (Estimate* part : {&move.total, &move.direct, &move.indirect, &move.interaction})
+      part->widen(run.misfit * std::abs(part->value));
+  }
+  return {moves, draws};
+}
+
 }  // namespace
+
+std::vector<Move> Effects::telling_moves() const {
+  std::vector<Move> telling = widest;
+  std::ranges::copy_if(moves, std::back_inserter(telling), [&](const Move& move) {
+    return std::ranges::count(widest, move.feature, &Move::feature) == 0;
+  });
+  return telling;
+}
 
 Effects effects(const Run& run, const EffectsOptions& options, const Context& context) {
   const Session session(run, options.focus, context);
@@ -82,33 +114,22 @@ Effects effects(const Run& run, const EffectsOptions& options, const Context& co
   if (options.feature.empty() && (options.from || options.to))
     throw InvalidOption("feature", "is required with a value to move from or to");
   std::vector<Contrast> contrasts;
-  for (const auto& name : moved_variables(run, options))
+  std::vector<Contrast> along_curves;
+  for (const auto& name : moved_variables(run, options)) {
     std::ranges::copy(asked_contrasts(options, run.data, name, result.about.warnings),
                       std::back_inserter(contrasts));
+    if (!options.from && !options.to)
+      std::ranges::copy(curve_contrasts(run.data.variable(name), run.data.column(name)),
+                        std::back_inserter(along_curves));
+  }
 
   context.begin("Estimating effects");
-  auto [found, draws] = estimate_effects(session.output, session.flows, contrasts,
-                                         options.draws.value_or(contrasts.size() > 50 ? 8192 : 32'768),
-                                         session.seed("effects"), session.context);
+  const auto [moves, draws] =
+      measure(session, contrasts, options.draws.value_or(contrasts.size() > 50 ? 8192 : 32'768));
+  result.moves = moves;
   result.draws = draws;
-  pool_over_graphs(found, session, contrasts, draws);
-  const Names classes = session.output.classes();
-  for (const auto& [contrast, output, total, direct, indirect, interaction] : found) {
-    const Variable& variable = run.data.variable(contrast.variable);
-
-    Move move{variable.name,
-              variable.shown(contrast.from),
-              variable.shown(contrast.to),
-              classes.size() > 1 ? std::optional(classes[output]) : std::nullopt,
-              total,
-              direct,
-              indirect,
-              interaction,
-              level_rows(run, contrast)};
-    for (Estimate* part : {&move.total, &move.direct, &move.indirect, &move.interaction})
-      part->widen(run.misfit * std::abs(part->value));
-    result.moves.push_back(move);
-  }
+  result.curves = measure(session, along_curves, draws / 32).moves;
+  result.widest = measure(session, widest_contrasts(along_curves, result.curves), draws / 8).moves;
   return result;
 }
 

@@ -1,103 +1,11 @@
 #include "icc/services/explain.hpp"
 
-#include <format>
+#include <algorithm>
 
-#include "graph/block_of.hpp"
-#include "icc/core/error.hpp"
-#include "icc/model/blanks.hpp"
 #include "services/parameters.hpp"
-#include "services/ranges.hpp"
-#include "services/session.hpp"
+#include "services/shares.hpp"
 
 namespace icc {
-namespace {
-
-/// If a fraction f of the variance is of unknown origin, a share of a half could be f / 2 off, and others
-/// less.
-void cover_misfit(IccResult& result, double misfit) {
-  for (auto* shares : {&result.variables, &result.groups, &result.blocks}) {
-    for (Share& share : *shares)
-      share.widen(misfit * std::sqrt(std::max(0.0, share.value * (1 - share.value))));
-  }
-}
-
-/// Blocks and tiers are estimated as groups, under names that no user's group has.
-std::string marked(const std::string& name) { return "\x01" + name; }
-
-Groups tiers_of(const Run& run) {
-  Groups tiers;
-  for (const Names& members : run.tiers) tiers[std::format("tier {}", tiers.size() + 1)] = members;
-  return tiers;
-}
-
-Groups groups_of(const Run& run, const Groups& more) {
-  Groups groups = resolve_groups(more, run.graph());
-  groups.insert(run.groups.begin(), run.groups.end());
-  const Groups merged = run.merged_variables();
-  for (auto& [group, members] : groups) {
-    for (const auto& [name, parts] : merged) {
-      const auto inside = std::ranges::count_if(
-          parts, [&](const auto& part) { return position_of(members, part).has_value(); });
-      if (inside > 0 && inside < std::ssize(parts))
-        throw InputError(
-            std::format("the group '{}' has just a part of '{}', whose members have no shares of their own",
-                        group, name),
-            "list all of " + join(parts));
-      if (inside > 0 && !run.flow.blocks.contains(name)) members.push_back(name);
-    }
-  }
-  for (const auto& column : with_indicator_among(run.explained_variables())) {
-    if (block_of(merged, column) == nullptr) groups[sum_name(column)] = {column, missing_name(column)};
-  }
-  for (const Groups& sets : {run.flow.blocks, tiers_of(run)}) {
-    for (auto [name, members] : sets) {
-      for (const auto& member : run.flow.blocks.contains(name) ? Names{} : Names(members)) {
-        if (position_of(run.graph().names(), missing_name(member))) members.push_back(missing_name(member));
-      }
-      groups[marked(name)] = members;
-    }
-  }
-  return groups;
-}
-
-/// Each block and one-hot set takes the place of its members.
-void merge_variables(IccResult& result, const Run& run) {
-  const auto take = [&](const std::string& name, const Names& members) {
-    const auto group = std::ranges::find(result.groups, marked(name), &Share::name);
-    const Estimate share = group == result.groups.end() ? result[name] : *group;
-    return result.blocks.emplace_back(share, name, members);
-  };
-  Names shown = run.explained_variables();
-  for (const auto& [name, members] : run.merged_variables()) {
-    const Share block = take(name, members);
-    std::erase_if(shown,
-                  [&](const auto& variable) { return position_of(block.members, variable).has_value(); });
-    if (run.flow.blocks.contains(name)) shown.push_back(result.variables.emplace_back(block).name);
-  }
-  for (const auto& [name, members] : tiers_of(run)) take(name, members);
-  std::erase_if(result.variables, [&](const Share& share) { return !position_of(shown, share.name); });
-  std::erase_if(result.groups, [](const Share& share) { return share.name.starts_with(marked("")); });
-}
-
-/// Under the run's own graph, and then each alternative. Those need less precision, since many are averaged
-/// and a range is wide.
-std::vector<IccResult> under_each_graph(const Session& session, std::vector<const Predictor*> predictors,
-                                        IccOptions options) {
-  std::vector<IccResult> results{estimate_icc(predictors, session.flows, options, session.context)};
-  const double tolerance = options.tolerance;
-  const int64_t spent = results.front().evaluations;
-  for (const auto& [flow, weight] : session.run->alternatives) {
-    const double slack = weight > 0 ? std::min(3.0, 1 / std::sqrt(weight)) : 4;
-    options.tolerance = tolerance * slack;
-    options.budget = std::max<int64_t>(std::llround(1.5 * static_cast<double>(spent) / (slack * slack)),
-                                       std::min<int64_t>(spent, 200'000));
-    results.push_back(estimate_icc({predictors.begin(), predictors.begin() + flow.size()}, flow.members(),
-                                   options, session.context));
-  }
-  return results;
-}
-
-}  // namespace
 
 std::vector<Ranking> Explanation::rankings() const {
   std::vector<Ranking> all;
@@ -117,36 +25,22 @@ std::vector<Ranking> Explanation::rankings() const {
 Explanation explain(const Run& run, const ExplainOptions& options, const Context& context) {
   Session session(run, options.focus, context);
   Explanation explanation{{}, validated(options), {}, {}};
-  const Groups groups = groups_of(run, options.groups);
+  explanation.networks = std::ssize(run.siblings) + 1;
+  explanation.true_values = run.true_valued_inputs();
   explanation.mended_graphs = std::ranges::count(run.alternatives, 0, &Alternative::weight);
   explanation.graphs = 1 + std::ssize(run.alternatives) - explanation.mended_graphs;
-  explanation.true_values = run.true_valued_inputs();
-
-  std::vector<ExplainedOutput> siblings;
-  for (const auto& sibling : run.siblings) siblings.emplace_back(sibling, run.outcome, options.focus.output);
-  std::vector<const Predictor*> predictors(session.flows.size(), &session.output);
-  std::ranges::transform(siblings, predictors.begin() + 1, [](const Predictor& sibling) { return &sibling; });
-  explanation.networks = std::ssize(siblings) + 1;
-
-  Warnings& warnings = session.about.warnings;
+  explanation.target = run.explained_target;
+  if (run.model->reads_outcome()) explanation.outcome = run.outcome.name;
   for (const Aggregate aggregate : chosen(options.aggregate)) {
-    const std::string name = name_of(aggregate);
-    context.begin(std::format("Estimating {} shares", name));
-    const auto results = under_each_graph(
-        session, predictors, {aggregate, options.tolerance, options.budget, groups, session.seed(name)});
-    if (explanation.shares.empty()) explanation.directions = directions_that_matter(run, results);
-    IccResult& result = explanation.shares[aggregate] = over_graphs(run, results);
-    merge_variables(result, run);
-    cover_misfit(result, run.misfit);
-    if (!result.converged)
-      warnings.emplace_back(warning::BudgetSpent{name, result.worst_error, options.tolerance});
-    if (result.constant_models > 0)
-      warnings.emplace_back(warning::ConstantFlows{name, result.constant_models, session.about.flows});
+    const auto [shares, directions] = shares_under(aggregate, session, options);
+    if (explanation.shares.empty()) explanation.directions = directions;
+    explanation.shares[aggregate] = shares;
   }
-
-  const Subject subject = session.subject(
-      std::clamp<int64_t>(1600 / std::ssize(session.output.inputs()), 10, 200), "faithfulness");
-  explanation.faithfulness = rate(session, subject, explanation.rankings(), options.rating, 30'000);
+  if (!run.model->reads_outcome()) {
+    const Subject subject = session.subject(
+        std::clamp<int64_t>(1600 / std::ssize(session.output.inputs()), 10, 200), "faithfulness");
+    explanation.faithfulness = rate(session, subject, explanation.rankings(), options.rating, 30'000);
+  }
   explanation.about = session.about;
   return explanation;
 }

@@ -12,21 +12,31 @@
 namespace icc {
 namespace {
 
-/// The options that mean nothing to this problem, by name.
-Names unheeded(const Problem& problem) {
-  if (!problem.brings_predictor()) return {"predictions", "model-output", "classes", "codes"};
-  Names names{"validation"};
-  for (const Json& own : {record_of(MlpOptions{}), record_of(GuidanceOptions{})}) {
-    for (const auto& [name, value] : own.items()) names.push_back(name);
+/// The options that mean nothing to this problem, each with the reason.
+std::map<std::string, std::string> unheeded(const Problem& problem) {
+  std::map<std::string, std::string> reasons;
+  const auto add = [&](const std::string& reason, const Names& names, const std::vector<Json>& records = {}) {
+    for (const auto& name : names) reasons[name] = reason;
+    for (const Json& record : records) {
+      for (const auto& [name, value] : record.items()) reasons[name] = reason;
+    }
+  };
+  const std::vector<Json> network{record_of(MlpOptions{}), record_of(GuidanceOptions{})};
+  if (problem.brings_predictor()) {
+    add("with a predictor of your own", {"validation", "outcome"}, network);
+  } else {
+    add("without a predictor of your own", {"predictions", "model-output", "classes", "codes"});
   }
-  return names;
+  if (!problem.outcome.empty())
+    add("with an outcome, which needs no model", {"target", "validation", "shifted"}, network);
+  return reasons;
 }
 
 std::string config_of(Problem problem, FitOptions options, const Prepared& prepared) {
   problem.inputs = prepared.inputs;
   problem.inputs.resize(prepared.inputs.size() - prepared.given_blanks.size());
   Json config = record(parameters(problem) + parameters(options));
-  for (const auto& name : unheeded(problem)) config.erase(name);
+  for (const auto& [name, reason] : unheeded(problem)) config.erase(name);
   // A run is handed on, and a command may hold a secret.
   for (const Json program = record_of(Program{}); const auto& [name, unused] : program.items())
     config.erase(name);
@@ -76,20 +86,19 @@ void validate(const Problem& problem, const FitOptions& options) {
     throw InvalidOption("predictor-command", "is one model, and the predictor another", "choose one");
   Json changed = changes_in(validated(options));
   changed.update(changes_in(validated(problem)));
-  for (const auto& name : unheeded(problem)) {
-    if (changed.contains(name)) {
-      throw InvalidOption(name,
-                          std::format("has no meaning {} a predictor of your own",
-                                      problem.brings_predictor() ? "with" : "without"),
-                          "leave it out");
-    }
+  for (const auto& [name, reason] : unheeded(problem)) {
+    if (changed.contains(name)) throw InvalidOption(name, "has no meaning " + reason, "leave it out");
   }
+  if (const Json flow = changes_in(options.flow); !problem.flow_of.empty() && !flow.empty())
+    throw InvalidOption(flow.begin().key(), "has no meaning for a flow that is trained already",
+                        "leave it out");
 }
 
-Fit fit(const Problem& problem, const FitOptions& options, const Context& context) {
+Fit fit(const Problem& problem, FitOptions options, const Context& context) {
   const SerialKernels serial;
   validate(problem, options);
-  const Prepared prepared = prepare(problem, options.split_seed.value_or(options.seed), context);
+  Prepared prepared = prepare(problem, options.split_seed.value_or(options.seed), context);
+  if (!problem.flow_of.empty()) borrow_flow(problem.flow_of, prepared, options.flow, context);
   Fit result;
   Run& run = result.run;
   run.data = prepared.data;
@@ -109,12 +118,15 @@ Fit fit(const Problem& problem, const FitOptions& options, const Context& contex
   run.checked_rows = result.diagnosis.flow.distances.rows;
   if (const auto unlearnt = unlearnt_in(run.flow); !unlearnt.variables.empty())
     run.warnings.emplace_back(unlearnt);
+  if (!prepared.model)
+    run.explained_target = {run.outcome.name, result.diagnosis.predictor.metrics.back().value};
   doubt_prediction(run, result.diagnosis.flow.prediction);
   add_new(run.warnings, verdicts(result.diagnosis));
   // Under tiers the data have added their edges already.
-  if (run.tiers.empty() && std::ranges::count(run.warnings, warning::WrongGraph::code, code_of) > 0) {
+  if (run.tiers.empty() && !prepared.lender &&
+      std::ranges::count(run.warnings, warning::WrongGraph::code, code_of) > 0) {
     context.begin("Mending the graph");
-    add_alternatives(run, mended(run.graph(), run.flow.blocks, run.whole(), run.outcome.name, context),
+    add_alternatives(run, mended(run.graph(), run.flow.blocks, run.whole(), run.bystander(), context),
                      options, context);
   }
   if (prepared.shifted) {

@@ -41,7 +41,9 @@ Parameter graph_parameter(std::variant<Path, GraphFile>& graph) {
   return {file.name, file.help, Parameter::Type::graph, get, set};
 }
 
-Parameters flow_parameters(FlowOptions& options) {
+}  // namespace
+
+Parameters parameters(FlowOptions& options) {
   return {parameter("loss", options.loss, "The flow's loss"),
           parameter("flows", options.members, "Flows in the ensemble; 1 gives Monte Carlo intervals only",
                     {1, 64}),
@@ -58,8 +60,6 @@ Parameters flow_parameters(FlowOptions& options) {
           parameter("kernel-length", options.kernel_length,
                     "The joint-mmd kernel's length, in standard deviations", {1e-3, 1e3})};
 }
-
-}  // namespace
 
 Parameters parameters(Program& program) {
   return {parameter("predictor-command", program.command,
@@ -80,6 +80,8 @@ Parameters parameters(Problem& problem) {
       map_parameter("derive", problem.formulas,
                     "A column that others give exactly, as in 'ratio = debt / income'", as_word),
       parameter("target", problem.target, "The column to predict"),
+      parameter("outcome", problem.outcome,
+                "A column to explain as it is, with no model: a score, or a real outcome"),
       parameter("inputs", problem.inputs,
                 "The predictor's columns [a loaded model's own, or all but the target]"),
       types_parameter(problem.types),
@@ -93,6 +95,8 @@ Parameters parameters(Problem& problem) {
                 "A column of that model's predictions, to check it against"),
       parameter("model-output", problem.link, "What that model returns, if it cannot be told"),
       parameter("classes", problem.classes, "That model's classes, in its order, if it does not name them"),
+      parameter("flow-of", problem.flow_of,
+                "A run on the same table and graph, whose flow is not to be trained again"),
       parameter("validation", problem.validation, "A table to validate on, in place of a part of the data"),
       parameter("shifted", problem.shifted, "A table from a shifted distribution, scored at each epoch")};
   return own + parameters(problem.program) + parameters(problem.format);
@@ -132,7 +136,7 @@ Parameters parameters(FitOptions& options) {
   const Parameters seeds{
       parameter("seed", options.seed, "Seeds every random choice"),
       parameter("split-seed", options.split_seed, "Seeds the 75/10/15 split alone [the seed]")};
-  return parameters(options.network) + Parameters{slowdowns} + flow_parameters(options.flow) +
+  return parameters(options.network) + Parameters{slowdowns} + parameters(options.flow) +
          parameters(options.guidance) + seeds;
 }
 

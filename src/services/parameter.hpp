@@ -38,6 +38,8 @@ struct Parameter {
   Names choices{};
   std::string usual_key{};  ///< For a map whose value may come alone: the name that it then has.
 
+  bool is_positional = false;  ///< Whether a command line may give it without its name.
+
   [[nodiscard]] bool takes_path() const { return type == Type::path || type == Type::graph; }
   /// `value` in the form that `set` takes. Throws InputError, in which `label` names the option.
   [[nodiscard]] Json checked(const Json& value, const std::string& label) const;

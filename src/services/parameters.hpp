@@ -2,8 +2,10 @@
 
 #include "icc/services/check.hpp"
 #include "icc/services/compare.hpp"
+#include "icc/services/diff.hpp"
 #include "icc/services/effects.hpp"
 #include "icc/services/explain_rows.hpp"
+#include "icc/services/gap.hpp"
 #include "icc/services/sample.hpp"
 #include "icc/services/trials.hpp"
 #include "services/parameter.hpp"
@@ -15,6 +17,7 @@ Parameters parameters(Problem& problem);
 Parameters parameters(Program& program);
 Parameters parameters(MlpOptions& options);
 Parameters parameters(GuidanceOptions& options);
+Parameters parameters(FlowOptions& options);
 Parameters parameters(FitOptions& options);
 Parameters parameters(TrialsOptions& options);
 
@@ -23,6 +26,8 @@ Parameters parameters(Focus& focus);
 Parameters parameters(ExplainOptions& options);
 Parameters parameters(ExplainRowsOptions& options);
 Parameters parameters(EffectsOptions& options);
+Parameters parameters(GapOptions& options);
+Parameters parameters(DiffOptions& options);
 Parameters parameters(CheckOptions& options);
 Parameters parameters(CompareOptions& options);
 Parameters parameters(SampleOptions& options);

@@ -109,7 +109,7 @@ std::optional<Dataset> extra_table(const std::string& option, const TableSource&
   names.push_back(problem.outcome.name);
   const TableReader table(option, source, format, context);
   const Dataset data =
-      where_seen(table.rows_like(problem.data, names, problem.outcome.name), problem.outcome.name);
+      where_seen(table.rows_like(problem.data, names, problem.outcome.name).rows, problem.outcome.name);
   if (data.rows() == 0)
     throw InputError(std::format("{}: '{}' is blank on every row", table.name(), problem.outcome.name));
   const Tensor classes = problem.outcome.class_indices(data.variables.back(), data.values[-1]);
@@ -123,13 +123,26 @@ std::optional<Dataset> extra_table(const std::string& option, const TableSource&
                  take_rows(data.values, permutation(data.rows(), Seed().child(option)).to(context.device))};
 }
 
+/// The outcome's mechanism stands for the model, so it is given the blanks that tell of it.
+void explain_as_it_is(const Dag& graph, const std::string& name, Prepared& prepared) {
+  const int64_t node = graph.index(name);
+  const Variable& variable = prepared.data.variable(name);
+  prepared.outcome = Outcome::of_target(variable, prepared.data.column(name));
+  if (prepared.outcome.is_classifier()) prepared.outcome.link = Link::probability;
+  prepared.model = std::make_shared<OutcomeColumn>(variable, prepared.outcome);
+  prepared.inputs = graph.names(graph.parents(node));
+  if (graph.children(node).empty())
+    prepared.given_blanks = telling_blanks(prepared.data, prepared.inputs, name);
+}
+
 }  // namespace
 
 Prepared prepare(const Problem& problem, Seed seed, const Context& context) {
   const TableReader reader("data", problem.data, problem.format, context);
-  if (!problem.brings_predictor() && problem.target.empty()) {
+  if (!problem.brings_predictor() && problem.explained().empty()) {
     throw InputError("there is nothing to explain",
-                     "name a column to predict with --target, or your own model with --predictor");
+                     "name a column to predict with --target, your own model with --predictor, or a column "
+                     "of scores with --outcome");
   }
   Prepared prepared;
   const OwnModel own(problem, context.device);
@@ -161,6 +174,8 @@ Prepared prepare(const Problem& problem, Seed seed, const Context& context) {
 
   if (problem.brings_predictor()) {
     own.connect(prepared, target, {all, order + 1, reader.is_text()});
+  } else if (sketch.has_outcome) {
+    explain_as_it_is(graph, target, prepared);
   } else {
     prepared.outcome = Outcome::of_target(all.variable(target), all.column(target));
     prepared.given_blanks = telling_blanks(prepared.data, prepared.inputs, target);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "icc/run/run.hpp"
 #include "icc/services/fit.hpp"
 #include "services/candidates.hpp"
 
@@ -16,6 +17,7 @@ struct Prepared {
   Names given_blanks;
   Outcome outcome;
   std::shared_ptr<const Predictor> model;  ///< Null if an MLP is to be trained.
+  std::optional<Run> lender;               ///< The run whose flows are to be taken, if none is to be trained.
   std::optional<Dataset> validation;
   std::optional<Dataset> shifted;
   Warnings warnings;
@@ -27,6 +29,10 @@ Prepared prepare(const Problem& problem, Seed seed = {}, const Context& context 
 
 /// What in a valid table could mislead: codes for blanks, outliers, and a target that does not suit an MLP.
 Warnings doubts_about(const Prepared& problem, const Variables& declared);
+
+/// Makes the run in `folder` the problem's lender, and takes its flow's `options`. Throws InputError unless
+/// it has the same rows and graph.
+void borrow_flow(const Path& folder, Prepared& problem, FlowOptions& options, const Context& context);
 
 /// None if the options ask for none. Throws InputError if they do not suit the problem.
 std::optional<Guidance> resolve_guidance(const GuidanceOptions& options, const Prepared& problem);

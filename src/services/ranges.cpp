@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "graph/block_of.hpp"
@@ -13,12 +14,6 @@ std::vector<double> weights_of(const Run& run) {
   std::vector<double> weights{1};
   for (const Alternative& other : run.alternatives) weights.front() -= weights.emplace_back(other.weight);
   return weights;
-}
-
-std::vector<const Dag*> graphs_of(const Run& run) {
-  std::vector<const Dag*> graphs{&run.graph()};
-  for (const Alternative& other : run.alternatives) graphs.push_back(&other.flow.graph);
-  return graphs;
 }
 
 }  // namespace
@@ -47,6 +42,20 @@ Estimate over_graphs(const Run& run, const std::vector<Estimate>& estimates) {
   return mean;
 }
 
+std::vector<NamedEstimate> over_graphs(const Run& run, const std::vector<std::vector<NamedEstimate>>& lists) {
+  std::vector<NamedEstimate> pooled;
+  for (const auto& name : lists | std::views::join | std::views::transform(&NamedEstimate::name)) {
+    if (std::ranges::count(pooled, name, &NamedEstimate::name) > 0) continue;
+    std::vector<Estimate> estimates;
+    for (const auto& list : lists) {
+      const auto found = std::ranges::find(list, name, &NamedEstimate::name);
+      estimates.push_back(found == list.end() ? NamedEstimate{} : *found);
+    }
+    pooled.push_back({over_graphs(run, estimates), name});
+  }
+  return pooled;
+}
+
 IccResult over_graphs(const Run& run, const std::vector<IccResult>& results) {
   IccResult all = results.front();
   if (results.size() == 1) return all;
@@ -56,7 +65,7 @@ IccResult over_graphs(const Run& run, const std::vector<IccResult>& results) {
       std::vector<Estimate> estimates;
       for (const IccResult& result : results)
         estimates.push_back(*std::ranges::find(result.*list, share.name, &Share::name));
-      share = {over_graphs(run, estimates), share.name};
+      static_cast<Estimate&>(share) = over_graphs(run, estimates);
       all.worst_error = std::max(all.worst_error, share.standard_error);
     }
   }
@@ -77,9 +86,9 @@ std::vector<Direction> directions_that_matter(const Run& run, const std::vector<
     return sum;
   };
   std::map<std::pair<std::string, std::string>, Shares> by_edge;
-  for (size_t i = 0; const Dag* graph : graphs_of(run)) {
+  for (size_t i = 0; const CausalFlow* flow : run.flows()) {
     std::set<std::pair<std::string, std::string>> seen;
-    for (const Edge& edge : graph->edges()) {
+    for (const Edge& edge : flow->graph.edges()) {
       const std::pair ends{player_of(run.flow.blocks, edge.cause), player_of(run.flow.blocks, edge.effect)};
       if (ends.first == ends.second || !seen.insert(ends).second) continue;
       Shares& sums = by_edge[ends];

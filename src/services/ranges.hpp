@@ -8,6 +8,8 @@ namespace icc {
 
 /// Their mean by the graphs' weights, with the range over all of them if there are several.
 Estimate over_graphs(const Run& run, const std::vector<Estimate>& estimates);
+/// A name that a list lacks is 0 there.
+std::vector<NamedEstimate> over_graphs(const Run& run, const std::vector<std::vector<NamedEstimate>>& lists);
 IccResult over_graphs(const Run& run, const std::vector<IccResult>& results);
 
 /// Up to two, whose gaps are over 0.02.

@@ -14,8 +14,8 @@ void from_json(const Json& json, Scores& scores) {
   if (json.empty()) return;
   scores = {{}, json.at("rows"), json.at("held_out")};
   for (const auto& [name, constant] : json.at("constant").items())
-    scores.metrics.push_back(
-        {name, number_in(json.at(name)), number_in(constant), name == "accuracy" || name == "auc"});
+    scores.metrics.push_back({name, number_in(json.at(name)), number_in(constant),
+                              name == "accuracy" || name == "auc" || name == "r2"});
 }
 
 void to_json(Json& json, const Ranking& ranking) {

@@ -11,9 +11,13 @@ namespace icc {
 inline std::string kind_of(Of<Explanation>) { return "explain"; }
 inline std::string kind_of(Of<ExplainedRows>) { return "explain-rows"; }
 inline std::string kind_of(Of<Effects>) { return "effects"; }
+inline std::string kind_of(Of<Gaps>) { return "gap"; }
+inline std::string kind_of(Of<Diff>) { return "diff"; }
 inline std::string kind_of(Of<Check>) { return "check"; }
 inline std::string kind_of(Of<Comparison>) { return "compare"; }
 inline std::string kind_of(Of<Review>) { return "report"; }
+
+constexpr std::string_view row_summary_name = "explain-rows-summary";
 
 void to_json(Json& json, const Scores& scores);
 void from_json(const Json& json, Scores& scores);
@@ -45,6 +49,10 @@ inline auto keys(Of<Range>) { return std::tuple{Key{"low", &Range::low}, Key{"hi
 inline auto keys(Of<Estimate>) {
   return std::tuple{Key{"value", &Estimate::value}, Key{"stderr", &Estimate::standard_error},
                     Key{"low", &Estimate::low}, Key{"high", &Estimate::high}, Key{"range", &Estimate::range}};
+}
+
+inline auto keys(Of<NamedEstimate>) {
+  return std::tuple{Key{"name", &NamedEstimate::name}, Inherited<Estimate>{}};
 }
 
 inline auto keys(Of<NoiseOptions>) {
@@ -80,6 +88,10 @@ inline auto keys(Of<Direction>) {
   return std::tuple{Key{"first", &Direction::first}, Key{"second", &Direction::second},
                     Key{"gap", &Direction::gap}};
 }
+inline auto keys(Of<ExplainedTarget>) {
+  return std::tuple{Key{"name", &ExplainedTarget::name}, Key{"r2", &ExplainedTarget::fraction}};
+}
+
 inline auto keys(Of<Explanation>) {
   return std::tuple{Merged{&Explanation::about},
                     Key{"options", &Explanation::options},
@@ -88,6 +100,8 @@ inline auto keys(Of<Explanation>) {
                     Key{"mended_graphs", &Explanation::mended_graphs},
                     Sparse{"directions", &Explanation::directions},
                     Sparse{"true_values", &Explanation::true_values},
+                    Key{"target", &Explanation::target},
+                    Sparse{"outcome", &Explanation::outcome},
                     AggregateKeys{&Explanation::shares},
                     Key{"faithfulness", &Explanation::faithfulness}};
 }
@@ -107,8 +121,62 @@ inline auto keys(Of<Move>) {
                     Key{"rows", &Move::rows}};
 }
 inline auto keys(Of<Effects>) {
-  return std::tuple{Merged{&Effects::about}, Key{"options", &Effects::options}, Key{"draws", &Effects::draws},
-                    Key{"effects", &Effects::moves}};
+  return std::tuple{Merged{&Effects::about},
+                    Key{"options", &Effects::options},
+                    Key{"draws", &Effects::draws},
+                    Key{"effects", &Effects::moves},
+                    Sparse{"curves", &Effects::curves},
+                    Sparse{"widest", &Effects::widest}};
+}
+
+inline auto keys(Of<Gap>) {
+  return std::tuple{Key{"from", &Gap::from},
+                    Key{"to", &Gap::to},
+                    Key{"class", &Gap::class_name},
+                    Key{"rows", &Gap::rows},
+                    Key{"from_mean", &Gap::from_mean},
+                    Key{"to_mean", &Gap::to_mean},
+                    Key{"observed", &Gap::observed},
+                    Key{"direct", &Gap::direct},
+                    Key{"indirect", &Gap::indirect},
+                    Key{"confounded", &Gap::confounded},
+                    Key{"via", &Gap::via},
+                    Key{"ratio", &Gap::ratio},
+                    Key{"overlap", &Gap::overlap}};
+}
+
+inline auto keys(Of<Gaps>) {
+  return std::tuple{Merged{&Gaps::about}, Key{"options", &Gaps::options}, Key{"feature", &Gaps::feature},
+                    Key{"subject", &Gaps::subject}, Key{"gaps", &Gaps::gaps}};
+}
+
+inline auto keys(Of<ShareChange>) {
+  return std::tuple{Key{"name", &ShareChange::name}, Key{"old", &ShareChange::before},
+                    Key{"new", &ShareChange::after}, Inherited<Estimate>{}};
+}
+
+inline auto keys(Of<Diff>) {
+  return std::tuple{Merged{&Diff::about},
+                    Key{"options", &Diff::options},
+                    Key{"old_run", &Diff::old_run},
+                    Key{"subject", &Diff::subject},
+                    Key{"same_table", &Diff::same_table},
+                    Key{"old_mean", &Diff::old_mean},
+                    Key{"new_mean", &Diff::new_mean},
+                    Key{"change", &Diff::change},
+                    Key{"model", &Diff::model},
+                    Key{"mechanisms", &Diff::mechanisms},
+                    Key{"shares", &Diff::shares}};
+}
+
+inline auto keys(Of<Oddity>) {
+  return std::tuple{Key{"name", &Oddity::name}, Key{"actual", &Oddity::actual},
+                    Key{"chance", &Oddity::chance}};
+}
+
+inline auto keys(Of<RowSummary>) {
+  return std::tuple{Merged{&RowSummary::about}, Key{"rows", &RowSummary::rows},
+                    Key{"sizes", &RowSummary::sizes}};
 }
 
 inline auto keys(Of<Distance>) {

@@ -55,6 +55,18 @@ std::vector<Move> veiled_moves(const std::vector<Move>& moves, const Dataset& da
   return shown;
 }
 
+std::vector<Gaps> veiled_gaps(std::vector<Gaps> all, const Run& run) {
+  const Names rare = rare_classes(run, run.outcome.classes);
+  for (Gaps& gaps : all) {
+    std::erase_if(gaps.gaps, [&](const Gap& gap) {
+      return std::min(gap.rows.from, gap.rows.to) < Review::crowd ||
+             (gap.class_name && position_of(rare, *gap.class_name));
+    });
+  }
+  std::erase_if(all, [](const Gaps& gaps) { return gaps.gaps.empty(); });
+  return all;
+}
+
 /// The variables that fit worst, if they are too many to show.
 Nodes shown_columns(const FlowFit& fit) {
   Nodes shown(fit.columns.size());
@@ -106,18 +118,28 @@ Review review(const Run& run, const Focus& focus, const Context& context, const 
   if (!known.check) heed(checked, result.check);
   result.explanation = known.explanation ? *known.explanation : explain(checked, {.focus = focus}, context);
   result.effects = known.effects ? *known.effects : effects(checked, {.focus = focus}, context);
-  result.comparison = known.comparison && has_same_shares(*known.comparison, result.explanation)
-                          ? *known.comparison
-                          : compare(checked, {.focus = focus}, context, result.explanation);
+  if (known.comparison && has_same_shares(*known.comparison, result.explanation))
+    result.comparison = known.comparison;
+  if (!result.comparison && !run.model->reads_outcome())
+    result.comparison = compare(checked, {.focus = focus}, context, result.explanation);
+  result.gaps = veiled_gaps(known.gaps, run);
+  result.diff = known.diff;
+  if (known.row_summary && known.row_summary->rows >= Review::crowd) result.row_summary = known.row_summary;
 
   const Session session(checked, focus, context);
   result.about = session.about;
-  for (const About* part : {&result.explanation.about, &result.effects.about, &result.comparison.about})
+  result.subject = session.output.in_words();
+  result.rows = run.data.rows();
+  for (const About* part : {&result.explanation.about, &result.effects.about})
     adopt_warnings(result.about, *part);
-  result.shown_moves = veiled_moves(result.effects.moves, run.data);
+  if (result.comparison) adopt_warnings(result.about, result.comparison->about);
+  Effects& shown = result.shown_effects = result.effects;
+  shown.moves = veiled_moves(shown.moves, run.data);
+  for (Move& move : shown.widest) move.rows.reset();
   result.shown_diagnosis = result.check.diagnosis;
   for (const auto& rare : rare_classes(run, session.output.classes())) {
-    std::erase_if(result.shown_moves, [&](const Move& move) { return move.class_name == rare; });
+    for (auto* moves : {&shown.moves, &shown.curves, &shown.widest})
+      std::erase_if(*moves, [&](const Move& move) { return move.class_name == rare; });
     std::erase_if(result.shown_diagnosis.flow.prediction,
                   [&](const OutputMoments& it) { return it.output == rare; });
   }

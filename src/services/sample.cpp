@@ -1,7 +1,6 @@
 #include "icc/services/sample.hpp"
 
 #include "services/parameters.hpp"
-#include "services/ranges.hpp"
 #include "services/session.hpp"
 
 namespace icc {
@@ -38,18 +37,7 @@ Sample sample(const Run& run, const SampleOptions& options) {
   Sample result{run.warnings, nodes, (rows + size - 1) / size, {}};
   std::erase_if(result.variables,
                 [](const Variable& it) { return it.is_indicator() || !it.level_columns.empty(); });
-  Names open = open_variables(run);
-  for (const auto& [name, members] : run.flow.blocks) open.insert(open.end(), members.begin(), members.end());
-  Interventions held;
-  for (const auto& [name, value] : options.held) {
-    const int64_t node = graph.index(name);
-    refuse_one_hot(run, graph.name(node));
-    if (position_of(open, graph.name(node)))
-      result.warnings.emplace_back(
-          warning::NotIdentified{"the rows under an intervention", {graph.name(node)}});
-    held[node] = nodes[node].parse(value);
-    warn_if_outside(run.data, graph.name(node), held[node], result.warnings);
-  }
+  const Interventions held = interventions(run, options.held, result.warnings);
   result.block = [=, flows = session.flows, seed = session.seed("sample"),
                   device = run.device()](int64_t index) {
     const SerialKernels serial;

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "icc/core/error.hpp"
+#include "loaded/loaded_model.hpp"
 #include "run/results.hpp"
 #include "run/run_directory.hpp"
 #include "services/result_keys.hpp"
@@ -13,9 +14,9 @@ namespace icc {
 namespace {
 
 template <typename Result>
-Result read_saved(const Path& folder, const std::string& place) try {
-  auto result =
-      Json::parse(read_result(folder, place, kind_of(Of<Result>{}) + ".json")).template get<Result>();
+Result read_saved(const Path& folder, const std::string& place,
+                  const std::string& name = kind_of(Of<Result>{})) try {
+  auto result = Json::parse(read_result(folder, place, name + ".json")).template get<Result>();
   result.about.saved_in = place;
   return result;
 } catch (const Json::exception& error) {
@@ -36,7 +37,25 @@ std::optional<Result> latest(const Path& folder, const Run& run, const Focus& fo
   return std::nullopt;
 }
 
+/// The latest answer to each.
+void recall_questions(const Path& folder, const Run& run, Findings& found) {
+  const FolderLock lock(folder, FolderLock::Access::read);
+  for (const auto& place : saved_results(folder, kind_of(Of<Gaps>{}), run.id)) {
+    const auto gaps = read_saved<Gaps>(folder, place);
+    const auto question = [](const Gaps& it) {
+      return std::tie(it.about.output, it.feature, it.options.from, it.options.to);
+    };
+    if (std::ranges::count(found.gaps, question(gaps), question) == 0) found.gaps.push_back(gaps);
+  }
+  if (const Names places = saved_results(folder, kind_of(Of<Diff>{}), run.id); !places.empty())
+    found.diff = read_saved<Diff>(folder, places.front());
+  if (const Names places = saved_results(folder, kind_of(Of<ExplainedRows>{}), run.id); !places.empty())
+    found.row_summary = read_saved<RowSummary>(folder, places.front(), std::string(row_summary_name));
+}
+
 }  // namespace
+
+bool needs_program(const Path& folder) { return exists(folder / program_file); }
 
 Run open_run(const Path& folder, const Context& context, const Program& program) {
   const SerialKernels serial;
@@ -54,13 +73,15 @@ std::optional<Explanation> recall_explanation(const Path& folder, const Run& run
 }
 
 Findings recall(const Path& folder, const Run& run, const Focus& focus) {
-  return {
+  Findings found{
       recall_explanation(folder, run, focus),
       latest<Effects>(folder, run, focus, [](const Effects& saved) { return saved.options.feature.empty(); }),
       latest<Check>(folder, run, focus,
                     [](const Check& saved) { return saved.options.sample >= CheckOptions().sample; }),
       latest<Comparison>(folder, run, focus,
                          [](const Comparison& saved) { return saved.options.methods.empty(); })};
+  recall_questions(folder, run, found);
+  return found;
 }
 
 }  // namespace icc

@@ -35,7 +35,7 @@ Tensor mean_outputs(const Session& session, const Dataset& rows) {
 
 Scores score(const Session& session, const Dataset& test) {
   const Run& run = *session.run;
-  if (!run.has_target()) return {};
+  if (!run.has_target() || run.model->reads_outcome()) return {};
   const Dataset training = run.split().training;
   const bool held_out = dynamic_cast<const Mlp*>(run.model.get()) != nullptr;
   const Dataset labelled = where_seen(test, run.outcome.name);

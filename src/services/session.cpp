@@ -4,6 +4,7 @@
 
 #include "icc/core/error.hpp"
 #include "icc/model/blanks.hpp"
+#include "services/ranges.hpp"
 
 namespace icc {
 
@@ -42,11 +43,30 @@ std::string one_hot_set_of(const Run& run, const std::string& column) {
   return found == run.data.variables.end() ? "" : found->name;
 }
 
-void refuse_one_hot(const Run& run, const std::string& column) {
-  if (const std::string set = one_hot_set_of(run, column); !set.empty()) {
-    throw InputError(std::format("'{}' is one column of a one-hot set, and cannot move alone", column),
+std::string movable(const Run& run, const std::string& name) {
+  std::string own = run.graph().name(run.graph().index(name));
+  if (const std::string set = one_hot_set_of(run, own); !set.empty()) {
+    throw InputError(std::format("'{}' is one column of a one-hot set, and cannot move alone", own),
                      std::format("move '{}' among its levels: {}", set, join(run.data.variable(set).levels)));
   }
+  if (run.model->reads_outcome() && own == run.outcome.name)
+    throw InputError(std::format("'{}' is the outcome itself", own), "name one of its causes");
+  return own;
+}
+
+Interventions interventions(const Run& run, const std::map<std::string, std::string>& held,
+                            Warnings& warnings) {
+  Names open = open_variables(run);
+  for (const auto& [name, members] : run.flow.blocks) open.insert(open.end(), members.begin(), members.end());
+  Interventions values;
+  for (const auto& [given, text] : held) {
+    const std::string name = movable(run, given);
+    if (position_of(open, name))
+      warnings.emplace_back(warning::NotIdentified{"the rows under an intervention", {name}});
+    const double value = values[run.graph().index(name)] = run.data.variable(name).parse(text);
+    warn_if_outside(run.data, name, value, warnings);
+  }
+  return values;
 }
 
 void warn_if_outside(const Dataset& data, const std::string& name, double value, Warnings& warnings) {

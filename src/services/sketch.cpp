@@ -41,6 +41,7 @@ GraphFile gather_nodes(const Problem& problem, const std::vector<Names>& tiers) 
     std::ranges::remove_copy(names, std::back_inserter(file.nodes), "*");
   };
   std::ranges::for_each(tiers, add);
+  if (!problem.outcome.empty()) add({problem.outcome});
   for (const auto& [name, members] : problem.blocks) add(members);
   for (const auto& [name, formula] : problem.formulas) {
     add({name});
@@ -54,7 +55,7 @@ Names model_inputs(const Problem& problem, const Names& declared, const Names& h
   if (!declared.empty()) return bind_inputs(declared, header, false);
   Names columns = header;
   std::erase_if(columns, [&](const auto& name) {
-    return position_in_any_case({"", problem.target, problem.predictions}, name) || name.empty();
+    return position_in_any_case({"", problem.explained(), problem.predictions}, name) || name.empty();
   });
   return columns;
 }
@@ -140,7 +141,8 @@ void add_blocks(const Problem& problem, const std::vector<Names>& hidden, GraphF
           std::format("the block '{}' needs two members or more, and a name that no variable has", name));
     blocks.emplace_back(name, spelt_as(file.nodes, members));
   }
-  const bool is_bystander = std::ranges::count(file.edges, sketch.target, &Edge::cause) == 0;
+  const bool is_bystander =
+      problem.outcome.empty() && std::ranges::count(file.edges, sketch.target, &Edge::cause) == 0;
   for (Names members : hidden) {
     if (is_bystander) std::erase(members, sketch.target);
     blocks.emplace_back("", members);
@@ -151,6 +153,30 @@ void add_blocks(const Problem& problem, const std::vector<Names>& hidden, GraphF
       return position_of(block.second, edge.cause) && position_of(block.second, edge.effect);
     });
   }
+}
+
+/// Unless the user has said otherwise, it comes last, and its causes are the `inputs` or all that may come
+/// before it.
+void place_outcome(const Names& inputs, Sketch& sketch) {
+  const Dag& graph = sketch.graph;
+  const int64_t node = graph.index(sketch.target);
+  const auto is_end = [&](const Edge& link) {
+    return link.cause == sketch.target || link.effect == sketch.target;
+  };
+  const auto tier = std::ranges::find_if(
+      sketch.tiers, [&](const Names& it) { return position_of(it, sketch.target).has_value(); });
+  Names later = graph.names(graph.with_descendants({node}));
+  std::for_each(tier, sketch.tiers.end(),
+                [&](const Names& it) { later.insert(later.end(), it.begin(), it.end()); });
+  if (tier == sketch.tiers.end() && !sketch.tiers.empty() && later.size() == 1) sketch.tiers.push_back(later);
+
+  std::vector<Edge> edges = graph.edges();
+  const bool has_causes = !graph.parents(node).empty() || std::ranges::any_of(sketch.undirected, is_end);
+  const Names others = has_causes ? Names{} : graph.names();
+  for (const auto& cause : inputs.empty() ? others : graph.names(graph.indices(inputs))) {
+    if (!position_of(later, cause)) edges.push_back({cause, sketch.target});
+  }
+  sketch.graph = with_blocks(graph.names(), edges, sketch.blocks);
 }
 
 }  // namespace
@@ -178,7 +204,7 @@ Sketch read_sketch(const Problem& problem, const TableReader& table, const Names
   }
   file = name_nodes(file, header);
   for (Names& tier : sketch.tiers) tier = spelt_as(file.nodes, tier);
-  sketch.target = spelt_as(file.nodes, {problem.target}).front();
+  sketch.target = spelt_as(file.nodes, {problem.explained()}).front();
   if (file.is_matrix && !file.edges.empty())
     sketch.warnings.emplace_back(warning::MatrixDirection{file.edges[0].cause, file.edges[0].effect});
 
@@ -196,6 +222,8 @@ Sketch read_sketch(const Problem& problem, const TableReader& table, const Names
   std::erase(sketch.tiers, Names{});
   sketch.graph = with_blocks(file.nodes, file.edges, sketch.blocks);
   sketch.undirected = file.undirected;
+  sketch.has_outcome = !problem.outcome.empty();
+  if (sketch.has_outcome) place_outcome(problem.inputs, sketch);
 
   sketch.columns = sketch.graph.names();
   for (const auto& column : with_indicator_among(sketch.columns)) {
@@ -207,9 +235,9 @@ Sketch read_sketch(const Problem& problem, const TableReader& table, const Names
   return sketch;
 }
 
-std::string bystander_in(const Dag& graph, const std::string& target) {
+std::string Sketch::bystander() const {
   const auto node = position_of(graph.names(), target);
-  return node && graph.children(*node).empty() ? target : "";
+  return node && graph.children(*node).empty() && !has_outcome ? target : "";
 }
 
 }  // namespace icc

@@ -15,13 +15,14 @@ struct Sketch {
   std::string target;
   Names columns;  ///< To read for all this.
   Warnings warnings;
+  bool has_outcome = false;  ///< Whether the target is explained as it is, with no model.
+
+  /// As in `Run`.
+  [[nodiscard]] std::string bystander() const;
 };
 
 /// `declared` are the names that the user's model gives its inputs. Throws InputError for a cycle, and for a
 /// name that is no column.
 Sketch read_sketch(const Problem& problem, const TableReader& table, const Names& declared);
-
-/// The target, if it is in the graph and causes nothing. Its edges then bear on no share.
-std::string bystander_in(const Dag& graph, const std::string& target);
 
 }  // namespace icc

@@ -41,7 +41,12 @@ Table TableReader::read(TableRequest request) const {
   std::vector<Column> columns;
   for (const auto& wanted : request.columns)
     columns.emplace_back(data->variable(wanted), to_vector(data->column(wanted))).variable.name = wanted;
-  return adopt_table(std::move(columns), request, name());
+  Table table = adopt_table(std::move(columns), request, name());
+  if (request.label.empty()) return table;
+  for (const Variable& variable = data->variable(request.label);
+       const double value : to_vector(data->column(request.label)))
+    table.labels.push_back(variable.spell(value));
+  return table;
 }
 
 Dataset TableReader::to_dataset(Table& table, const Tensor& order) const {
@@ -58,7 +63,8 @@ Dataset TableReader::to_dataset(Table& table, const Tensor& order) const {
   return data;
 }
 
-Dataset TableReader::rows_like(const Dataset& model, const Names& names, const std::string& target) const {
+LabelledRows TableReader::rows_like(const Dataset& model, const Names& names, const std::string& target,
+                                    const std::string& label) const {
   Variables columns;
   Variables categories;
   for (const auto& wanted : names) {
@@ -70,14 +76,14 @@ Dataset TableReader::rows_like(const Dataset& model, const Names& names, const s
         columns.push_back(model.variable(column));
     }
   }
-  Table table = read({names_of(columns), target, columns});
+  Table table = read({.columns = names_of(columns), .target = target, .declared = columns, .label = label});
   if (table.rows() == 0) throw InputError(name() + " has no rows");
   Dataset rows = to_dataset(table, at::arange(table.rows(), at::kLong));
   for (const Variable& category : categories) {
     rows.values = at::cat({rows.values, level_from_columns(category, rows).unsqueeze(0)});
     rows.variables.push_back(category);
   }
-  return select_with_indicators(rows, names);
+  return {select_with_indicators(rows, names), std::move(table.labels)};
 }
 
 }  // namespace icc

@@ -5,6 +5,11 @@
 
 namespace icc {
 
+struct LabelledRows {
+  Dataset rows;
+  Names labels;
+};
+
 /// Reads a file and a table in memory alike.
 class TableReader {
  public:
@@ -21,8 +26,9 @@ class TableReader {
   [[nodiscard]] Table read(TableRequest request) const;
   /// The rows in `order`, on the context's device. It frees each column as it goes.
   [[nodiscard]] Dataset to_dataset(Table& table, const Tensor& order) const;
-  /// The variables `names` of `model`, typed as they are there.
-  [[nodiscard]] Dataset rows_like(const Dataset& model, const Names& names, const std::string& target) const;
+  /// The variables `names` of `model`, typed as they are there, and the text of any `label` column.
+  [[nodiscard]] LabelledRows rows_like(const Dataset& model, const Names& names, const std::string& target,
+                                       const std::string& label = {}) const;
 
  private:
   TableSource source_;

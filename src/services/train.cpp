@@ -123,14 +123,17 @@ void train(Fit& result, const Prepared& problem, const FitOptions& options, cons
       done[part] = fraction;
       context.report(std::accumulate(done.begin(), done.end(), 0.0) / static_cast<double>(done.size()));
     });
-    if (part == 0) run.flow = learn_flow(problem.graph, learning, options.flow, flow_seed, own);
+    if (part == 0)
+      run.flow = problem.lender ? problem.lender->flow
+                                : learn_flow(problem.graph, learning, options.flow, flow_seed, own);
     if (part == 1) networks.train_predictor(result, own);
     if (part > 1) run.siblings[part - 2] = networks.sibling(rows, part - 1, own);
   });
   run.flow.blocks = problem.blocks;
   run.tiers = problem.tiers;
   fill_rows(run, Seed(options.seed).child("fills"), context);
-  add_alternatives(run, problem.others, options, context);
+  if (problem.lender) run.alternatives = problem.lender->alternatives;
+  if (!problem.lender) add_alternatives(run, problem.others, options, context);
   context.freed_memory();
 }
 

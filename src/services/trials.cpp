@@ -28,6 +28,7 @@ TrialResults trials(const Problem& problem, const TrialsOptions& options, const 
   const SerialKernels serial;
   if (problem.brings_predictor())
     throw InvalidOption("predictor", "has no meaning in trials, which train their own networks");
+  if (!problem.outcome.empty()) throw InvalidOption("outcome", "has no meaning in trials", "name a --target");
   const FitOptions fit = validated(options).fit;
   validate(problem, fit);
   const Prepared prepared = prepare(problem, fit.split_seed.value_or(fit.seed), context);

@@ -169,8 +169,10 @@ void require_columns(const Names& header, const Names& names, const std::string&
 }
 
 Table read_table(const TableFile& file, const TableRequest& request, const Context& context) {
-  TextTable text = read_text_table(file, request.columns);
-  require_columns(text.header, request.columns, text.source);
+  Names wanted = request.columns;
+  if (!request.label.empty()) wanted.push_back(request.label);
+  TextTable text = read_text_table(file, wanted);
+  require_columns(text.header, wanted, text.source);
   skip_ruler(text);
   std::vector<uint32_t> lines = text.lines;
   std::erase(lines, 0);
@@ -185,6 +187,8 @@ Table read_table(const TableFile& file, const TableRequest& request, const Conte
     whole_file.comma_only += own.comma_only;
   }
 
+  const Cells cells = request.label.empty() ? Cells{} : text.cells(locate(text, request.label));
+  Names labels(cells.begin(), cells.end());
   std::vector<Column> columns;
   for (size_t i = 0; i < positions.size(); ++i) {
     TextColumn column{.name = request.columns[i],
@@ -204,7 +208,9 @@ Table read_table(const TableFile& file, const TableRequest& request, const Conte
     context.freed_memory();
     context.throw_if_stopped();
   }
-  return with_warnings(std::move(columns), request);
+  Table table = with_warnings(std::move(columns), request);
+  table.labels = std::move(labels);
+  return table;
 }
 
 Table adopt_table(std::vector<Column> columns, const TableRequest& request, const std::string& source) {

@@ -18,11 +18,13 @@ struct TableRequest {
   Names as_written{};    ///< Columns that are levels whatever they look like, unless their type is declared.
   std::map<std::string, Names>
       missing_values{};  ///< More markers of a blank, by column. The name * is every column.
+  std::string label{};   ///< A column to keep as text, whatever it holds.
 };
 
 struct Table {
   std::vector<Column> columns;  ///< In the order asked for.
   Warnings warnings{};
+  Names labels{};
 
   [[nodiscard]] int64_t rows() const { return std::ssize(columns.front().values); }
 };

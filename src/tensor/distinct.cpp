@@ -8,9 +8,7 @@
 #include "icc/core/seed.hpp"
 
 namespace icc {
-namespace {
 
-/// 64-bit fingerprints: among a million rows, two collide once in thirty million calls.
 std::vector<uint64_t> fingerprints(const Tensor& values) {
   const auto cells = values.accessor<double, 2>();
   std::vector<uint64_t> prints(values.size(1));
@@ -23,8 +21,6 @@ std::vector<uint64_t> fingerprints(const Tensor& values) {
   }
   return prints;
 }
-
-}  // namespace
 
 DistinctRows distinct_rows(const Tensor& values) {
   const auto prints = fingerprints(values);

@@ -6,6 +6,9 @@
 
 namespace icc {
 
+/// Of each row of `values` [variables, rows]. Among a million rows, two collide once in thirty million calls.
+std::vector<uint64_t> fingerprints(const Tensor& values);
+
 struct DistinctRows {
   Tensor representatives;  ///< [distinct]: the index of one row of each kind.
   Tensor kinds;            ///< [rows]: each row's position among the representatives.

@@ -31,6 +31,10 @@ TEST_P(EveryCommand, GivesOnTheGpuWhatItGivesOnTheCpu) {
        "/shapley/rows/7/contributions/income",
        0.01},
       {{"effects", "--draws", "1024"}, "/effects/0/total/value", 0.01},
+      {{"explain", "--rows", fixture("loans.csv"), "--walks", "16", "--do", "age=40"},
+       "/shapley/rows/7/counterfactual/prediction/value",
+       0.01},
+      {{"gap", "--feature", "home-region", "--draws", "512"}, "/gaps/0/indirect/value", 0.01},
       {{"check"}, "/flow/joint/distance", 0.01},
       {{"compare", "--sample", "20", "--noise-draws", "50"}, "/methods/2/scores/income", 0.01},
       {{"sample", "-n", "5", "--do", "age=40"}, "/rows/4/debt", 0.1}};
@@ -43,6 +47,17 @@ TEST_P(EveryCommand, GivesOnTheGpuWhatItGivesOnTheCpu) {
     EXPECT_NEAR(on("cuda"), on("cpu"), tolerance) << key;
   }
   EXPECT_EQ(icc({"report", "--model", run, "--device", "cuda"}).status, 0);
+
+  const std::string table = contents(fixture("loans.csv"));
+  arguments[1] = scratch_file("fewer.csv", table.substr(0, table.rfind('\n', table.size() * 3 / 4) + 1));
+  const std::string later = train(arguments);
+  const auto change = [&](const std::string& device) {
+    Names words{"diff", run, later, "--draws", "512", "--device", device};
+    if (GetParam().first == "mlp")
+      words.insert(words.end(), {"--class", json_file(run + "/manifest.json")["predictor"]["classes"][0]});
+    return icc_json(words)["mechanisms"][1]["value"].get<double>();
+  };
+  EXPECT_NEAR(change("cuda"), change("cpu"), 0.01);
 }
 
 INSTANTIATE_TEST_SUITE_P(

@@ -11,7 +11,7 @@
 namespace icc::test {
 namespace {
 
-/// Every number in it has seven digits or more. Each of the levels "person..." is one row's.
+/// Every number in it has seven digits or more. Each of the levels "person..." is on a row or two.
 Dataset random_table(uint64_t seed) {
   const int64_t rows = std::array{30, 40, 47, 200, 1000}.at(seed % 5);
   const Tensor u = uniforms({6, rows}, seed);
@@ -22,7 +22,7 @@ Dataset random_table(uint64_t seed) {
   few.slice(0, 0, 2).copy_(wild.slice(0, 2, 4));
   const Tensor mostly_zero = (u[3] * 9e8).round().add(1e8).div(100) * (u[4] > 0.85);
   const Tensor level = (u[5] * 2).floor();
-  level.slice(0, 3, 6).copy_(at::arange(2, 5));
+  level.slice(0, 3, 7).copy_(at::arange(2, 6).clamp_max(4));
   return {{{"income"},
            {"wild"},
            {"few"},
@@ -40,7 +40,11 @@ TEST(Privacy, NoPageOrFigureOfARandomTableShowsARareValue) {
                           .target = "y"};
     const auto run =
         fit(problem, {.network = {.hidden = {4}}, .flow = {.members = 2, .max_steps = 30}, .seed = seed}).run;
-    const Review shown = review(run, {}, {}, {.explanation = explain(run, {.budget = 5000})});
+    const Review shown =
+        review(run, {}, {},
+               {.explanation = explain(run, {.budget = 5000}),
+                .gaps = {gap(run, {.feature = "town"})},
+                .row_summary = explain_rows(run, {.rows = data.slice(0, 6), .walks = 16}).summary()});
     ASSERT_THAT(join(describe(shown.about.warnings)),
                 AllOf(HasSubstr(exactly(data.values[1][0].item<double>())), HasSubstr("person")));
 

@@ -1,3 +1,5 @@
+#include "icc/icc.hpp"
+#include "models/exact_model.hpp"
 #include "report/sheet.hpp"
 #include "support/command.hpp"
 #include "support/matchers.hpp"
@@ -46,6 +48,20 @@ TEST(Report, IsOneStaticPageInWhichNamesStayText) {
   }
   for (const std::string name : {"explain", "effects", "check", "compare-rows"})
     EXPECT_THAT(contents(std::format("{}/{}.csv", run, name)), HasSubstr("'=x"));
+}
+
+// Its quartiles, -1 and 0, both mean "not late", and only 2 counts.
+TEST(Report, ShowsANumbersEffectWhereItLies) {
+  const Tensor u = uniforms({1, 2000}, 1);
+  const Dataset data{{{"late"}}, (u > 0.4).to(at::kDouble) + (2 * (u > 0.85)) - 1};
+  const auto model = std::make_shared<exact::Formula>(
+      Names{"late"}, [](const exact::Columns& x) { return 0.43 * (x[0] > 1); });
+  const Review shown = review(fit({.data = data, .graph = GraphFile{{"late"}}, .predictor = model}).run);
+  EXPECT_EQ(shown.effects.moves.at(0).total.value, 0);
+  EXPECT_NEAR(shown.effects.widest.at(0).total.value, 0.43, 1e-6);
+  const Files files = render_files(shown);
+  EXPECT_THAT(files.at("figures/effects.svg"), HasSubstr("late: 0 → 2"));
+  EXPECT_THAT(files.at("report.html"), HasSubstr(files.at("figures/curves.svg")));
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ TEST_F(Saving, OnAFullDiskNamesTheFileAndTheCauseAndChangesNothing) {
   const SmallDisk disk(9000);
   EXPECT_THAT(icc({"compare", "--model", run, "--methods", "pfi,ig"}),
               testing::FieldsAre(1, HasSubstr("Attributions"),
-                                 HasSubstr(run.string() + "/compare-rows.csv: File too large")));
+                                 HasSubstr("-compare/compare-rows.csv: File too large")));
   EXPECT_THAT(icc({"report", "--model", run}), testing::FieldsAre(1, "", HasSubstr("File too large")));
   EXPECT_THAT(icc(retrain(run)),
               testing::FieldsAre(1, "", HasSubstr(run.string() + "/data.safetensors: File too large")));

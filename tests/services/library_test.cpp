@@ -97,7 +97,7 @@ TEST_F(Library, StopsOnRequestInTheMiddleOfEndlessWork) {
 TEST_F(Library, NeitherChangesNorFollowsTheHostsThreads) {
   const auto under = [&](int threads) {
     at::set_num_threads(threads);
-    const std::string result = render_json(review(fit(problem, small).run).comparison);
+    const std::string result = render_json(review(fit(problem, small).run).comparison.value());
     EXPECT_EQ(at::get_num_threads(), threads);
     std::jthread([&] { EXPECT_EQ(at::get_num_threads(), threads); }).join();
     return result;

@@ -119,7 +119,7 @@ TEST(PartialGraph, AContradictedGraphKeepsItsSharesAndGainsRanges) {
     EXPECT_NEAR(result["a"].value, 1. / 3, 0.02);
     EXPECT_THAT(result["a"].range, runs_from(0.1, 0.8));
   }
-  EXPECT_THAT(render_page(all), testing::ContainsRegex("but anywhere from (19|20|21)% to (89|90|91)%"));
+  EXPECT_THAT(render_page(all), testing::ContainsRegex("be anywhere from (19|20|21)% to (89|90|91)%"));
   EXPECT_THAT(render_dot(mended_graph(run, all.check)), HasSubstr(R"("a" -> "b" [dir=none])"));
   EXPECT_FALSE(
       explain(fit(problem_of(forgotten(), "a -> b", {"a", "b"})).run).shares.begin()->second["a"].range);

@@ -28,7 +28,8 @@ struct IccOptions {
 
 struct Share : Estimate {
   std::string name;
-  Names members{};  ///< Of a block or a tier.
+  Names members{};                 ///< Of a block or a tier.
+  std::vector<double> by_model{};  ///< Its value under each of the models. It is not saved.
 };
 
 struct IccResult {

@@ -23,8 +23,14 @@ struct RowExplanations {
                          ///< values.
   Tensor contributions;  ///< [outputs, players, rows]; they sum to the prediction minus the mean.
   Tensor errors;         ///< Their Monte Carlo standard errors.
+  Tensor margins;        ///< Half the width of their 95% intervals.
   Tensor impossible;     ///< [players, rows]: no model would give this value from these parents.
 };
+
+/// [nodes, rows], on the CPU: the chance of noise as far out as that behind each value, on either side.
+/// `rows` holds some nodes and all their ancestors. A blank gets 1.
+Tensor tail_probabilities(const Ensemble& models, const Dataset& rows, Seed seed = {},
+                          const Context& context = {});
 
 /// Why each row got its prediction: the mean over orderings of E[Y | u_(I + j)] - E[Y | u_I], where u is
 /// the row's own noise, recovered from its values.

@@ -19,6 +19,8 @@ std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 std::string uppercase(std::string_view text);
 std::string join(const Names& parts, std::string_view separator = ", ");
+/// Joins so many, and counts the rest.
+std::string first_few(Names items, size_t few = 3, std::string_view separator = "; ");
 /// The trimmed parts between separators.
 Names split(std::string_view text, char separator);
 /// The number that the whole of `text` spells, with a decimal point.

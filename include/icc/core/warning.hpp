@@ -140,6 +140,19 @@ struct OutsideRange {
   Value high;
 };
 
+/// Groups that are so unlike that no rows show what one would be like at the other's value.
+struct LittleOverlap {
+  static constexpr std::string_view code = "little-overlap";
+  std::string variable;
+  Names pairs;
+};
+
+/// Variables whose causes have next to no values in common between two tables.
+struct ShiftedCauses {
+  static constexpr std::string_view code = "shifted-causes";
+  Names variables;
+};
+
 struct ImpossibleRows {
   static constexpr std::string_view code = "impossible-rows";
   int64_t rows = 0;
@@ -176,11 +189,12 @@ using Warning =
                  warning::RareClass, warning::IdleInputs, warning::PastBestRound, warning::MatrixDirection,
                  warning::NotIdentified, warning::UselessPredictor, warning::PoorFlow, warning::WrongGraph,
                  warning::Unlearnt, warning::PredictionMisfit, warning::BudgetSpent, warning::ConstantFlows,
-                 warning::OutsideRange, warning::ImpossibleRows, warning::FilledRows,
-                 warning::UndefinedUnderNoise, warning::MethodLeftOut, warning::Worded>;
+                 warning::OutsideRange, warning::LittleOverlap, warning::ShiftedCauses,
+                 warning::ImpossibleRows, warning::FilledRows, warning::UndefinedUnderNoise,
+                 warning::MethodLeftOut, warning::Worded>;
 using Warnings = std::vector<Warning>;
 
-/// The table's owner may be shown a cell of it, and nobody else.
+/// The table's owner may be shown a cell of it, and told what to run. Nobody else may.
 enum class Reader : uint8_t { owner, anyone };
 
 std::string_view code_of(const Warning& warning);

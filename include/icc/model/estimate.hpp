@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 namespace icc {
 
@@ -21,6 +22,14 @@ struct Estimate {
     low -= by;
     high += by;
   }
+  void shift(double by) {
+    for (double* point : {&value, &low, &high}) *point += by;
+    if (range) range = {range->low + by, range->high + by};
+  }
+};
+
+struct NamedEstimate : Estimate {
+  std::string name;
 };
 
 }  // namespace icc

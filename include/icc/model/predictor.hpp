@@ -32,6 +32,9 @@ class Predictor {
 
   /// Null if it has no gradients.
   [[nodiscard]] virtual const Differentiable* differentiable() const { return nullptr; }
+  /// Whether it just passes on its one input, an outcome. That variable's mechanism then stands for the
+  /// model.
+  [[nodiscard]] virtual bool reads_outcome() const { return false; }
 };
 
 }  // namespace icc

@@ -55,6 +55,15 @@ class StructuralModel {
   [[nodiscard]] virtual Abduction value_to_noise(int64_t node, const Tensor& parents, const Tensor& value,
                                                  const Tensor& uniforms) const;
 
+  /// The inverse of `intervened_value`.
+  [[nodiscard]] virtual Tensor intervened_noise(int64_t node, const Tensor& parents, const Tensor& value,
+                                                const Tensor& uniforms, const Interventions& /*held*/) const {
+    return value_to_noise(node, parents, value, uniforms).noise;
+  }
+  /// [rows]: how far out the noise behind each value lies, as the size of a normal score with the same tails.
+  [[nodiscard]] virtual Tensor surprise(int64_t node, const Tensor& parents, const Tensor& value) const;
+  /// What it takes to set the node to `value`: its one-hot columns, if it has any, are part of it.
+  [[nodiscard]] virtual Interventions holding(int64_t node, double value) const { return {{node, value}}; }
   /// [versions, rows]: log P(value | parents) for each version of `parents` [parents, versions, rows], up to
   /// a term in the value alone. Only blanks need this.
   [[nodiscard]] virtual Tensor log_likelihood(int64_t node, const Tensor& parents, const Tensor& value) const;
@@ -62,6 +71,9 @@ class StructuralModel {
 
 /// Models of one graph that differ by the luck of the data they were learnt from.
 using Ensemble = std::vector<std::shared_ptr<const StructuralModel>>;
+
+/// The `surprise` of noise that lies between the probabilities `below` and `through`.
+Tensor surprise_of(const Tensor& below, const Tensor& through);
 
 /// Every node's noise width.
 std::vector<int64_t> noise_widths(const StructuralModel& model);

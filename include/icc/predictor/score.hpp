@@ -17,7 +17,7 @@ struct Metric {
 };
 
 /// On the test rows. The headline comes first: RMSE, or accuracy. Then MAE, or log loss and, for two
-/// classes, the area under the ROC curve.
+/// classes, the area under the ROC curve. Last comes R².
 std::vector<Metric> score_predictor(const Predictor& model, const Outcome& outcome, const Dataset& training,
                                     const Dataset& test);
 

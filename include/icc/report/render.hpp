@@ -11,14 +11,17 @@
 
 namespace icc {
 
-using Result =
-    std::variant<Fit, Explanation, ExplainedRows, Effects, Check, Comparison, Review, TrialResults>;
+using Result = std::variant<Fit, Explanation, ExplainedRows, Effects, Gaps, Diff, Check, Comparison, Review,
+                            TrialResults>;
 
 /// Tables for people, without the warnings.
 std::string render_text(const Result& result, TextStyle style = {});
 std::string render_json(const Result& result);
+void write_json(std::ostream& out, const Result& result);
 /// Its JSON, CSVs and figures under their usual names; for a review, the page.
 Files render_files(const Result& result);
+/// The same, to be written one at a time, while the result lasts.
+Contents contents_of(const Result& result);
 
 /// Its main figure as SVG, for the table's owner: unlike the page, it may show a rare value.
 std::string render_chart(const Result& result);

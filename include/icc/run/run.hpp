@@ -20,6 +20,12 @@ struct Alternative {
   double weight = 0;
 };
 
+/// How much of its target's variance a network explains on the test rows: R².
+struct ExplainedTarget {
+  std::string name;
+  double fraction = 0;
+};
+
 /// Everything that fitting makes and the analyses read. They run on the device that holds it.
 struct Run {
   Dataset data;  ///< The graph's variables in its order, then the target if it is not one; rows shuffled.
@@ -36,6 +42,7 @@ struct Run {
   /// with its own, so their intervals cover a network's luck. All else is about the model.
   std::vector<std::shared_ptr<const Mlp>> siblings;
   Outcome outcome;
+  std::optional<ExplainedTarget> explained_target;  ///< If icc trained the model.
   Groups groups;
   uint64_t seed = 0;
   Warnings warnings;
@@ -50,6 +57,12 @@ struct Run {
   /// For what needs rows with no blanks in the graph's variables.
   [[nodiscard]] Dataset whole() const { return {data.variables, filled.defined() ? filled : data.values}; }
   [[nodiscard]] Split whole_split() const { return {whole(), filled.defined() ? filled_cuts : cuts}; }
+  /// The rows of `whole`, as they were read.
+  [[nodiscard]] Dataset unfilled() const;
+  /// Its own, then each alternative.
+  [[nodiscard]] std::vector<const CausalFlow*> flows() const;
+  /// The target, if it is in the graph and bears on no share.
+  [[nodiscard]] std::string bystander() const;
   [[nodiscard]] at::Device device() const { return data.values.device(); }
   [[nodiscard]] bool has_target() const {
     return position_of(names_of(data.variables), outcome.name).has_value();
@@ -61,7 +74,9 @@ struct Run {
   /// The edges of `reference` that some other possible graph runs against. Those that mend the user's count
   /// only `with_mended`.
   [[nodiscard]] std::vector<Edge> doubtful_edges(const Dag& reference, bool with_mended) const;
-  /// The model's inputs that have blanks which it is not given. It is explained on their true values.
+  /// The model's inputs, or an outcome's parents.
+  [[nodiscard]] Names direct_causes() const;
+  /// Those that have blanks which it is not given. It is explained on their true values.
   [[nodiscard]] Names true_valued_inputs() const;
 };
 

@@ -39,6 +39,13 @@ struct Effects {
   EffectsOptions options;
   int64_t draws = 0;  ///< Those taken.
   std::vector<Move> moves;
+  /// Unless a move was named: for each number, from about its median to some points over its range, in
+  /// order...
+  std::vector<Move> curves{};
+  std::vector<Move> widest{};  ///< ...and between the two of those points whose effects differ most.
+
+  /// `moves`, with each number's widest in the place of its quartiles', which may happen to do nothing.
+  [[nodiscard]] std::vector<Move> telling_moves() const;
 };
 
 /// Total, direct and indirect effects on the prediction.

@@ -29,13 +29,16 @@ struct Explanation {
   About about;
   ExplainOptions options;
   ByAggregate<IccResult> shares;
-  Ratings faithfulness;
-  int64_t networks = 1;  ///< The predictor and its siblings.
-  Names true_values{};   ///< The inputs whose blanks the predictor is not given.
+  std::optional<Ratings> faithfulness;  ///< None for an outcome, which has no model to perturb.
+  int64_t networks = 1;                 ///< The predictor and its siblings.
+  Names true_values{};                  ///< The inputs whose blanks the predictor is not given.
 
   int64_t graphs = 1;                   ///< That the shares are means over.
   int64_t mended_graphs = 0;            ///< That count towards their ranges as well.
   std::vector<Direction> directions{};  ///< The one or two that matter most.
+
+  std::optional<ExplainedTarget> target{};  ///< If icc trained the model.
+  std::string outcome{};  ///< The variable whose share is the unexplained part, if there is no model.
 
   /// "icc-shapley" and "icc-topological".
   [[nodiscard]] std::vector<Ranking> rankings() const;

@@ -44,6 +44,6 @@ struct Fit {
 };
 
 /// Learns the causal flow, and a predictor unless the problem brings one, on the context's device.
-Fit fit(const Problem& problem, const FitOptions& options = {}, const Context& context = {});
+Fit fit(const Problem& problem, FitOptions options = {}, const Context& context = {});
 
 }  // namespace icc

@@ -16,9 +16,10 @@ namespace icc {
 struct Problem {
   TableSource data{};
   std::variant<Path, GraphFile> graph{};
-  std::string target{};  ///< A model of your own does not need it to be a column.
-  Names inputs{};        ///< By default a loaded model's own, or every variable but the target.
-  Variables types{};     ///< Those that are not to be inferred.
+  std::string target{};   ///< A model of your own does not need it to be a column.
+  std::string outcome{};  ///< In place of a target and a model: a column to explain as it is.
+  Names inputs{};         ///< By default a loaded model's own, or every variable but the target.
+  Variables types{};      ///< Those that are not to be inferred.
   Groups groups{};
   /// Such as "sex,age < education < *": no variable causes one in an earlier tier, and * is the model's other
   /// inputs. With tiers, the data add edges to the graph, which may be left out.
@@ -36,9 +37,11 @@ struct Problem {
   std::optional<Link> link{};  ///< What it returns, if that cannot be told.
   Names classes{};             ///< In its order, if it does not name them.
 
+  Path flow_of{};            ///< A run on the same table and graph, whose flow is taken as it is.
   TableSource validation{};  ///< In place of a part of the data.
   TableSource shifted{};     ///< From a shifted distribution, to score the predictor on.
 
+  [[nodiscard]] const std::string& explained() const { return outcome.empty() ? target : outcome; }
   [[nodiscard]] bool brings_predictor() const { return is_given(predictor) || !program.command.empty(); }
 };
 

@@ -3,7 +3,10 @@
 #include "icc/diagnostics/density.hpp"
 #include "icc/services/check.hpp"
 #include "icc/services/compare.hpp"
+#include "icc/services/diff.hpp"
 #include "icc/services/effects.hpp"
+#include "icc/services/explain_rows.hpp"
+#include "icc/services/gap.hpp"
 
 namespace icc {
 
@@ -13,6 +16,10 @@ struct Findings {
   std::optional<Effects> effects{};
   std::optional<Check> check{};
   std::optional<Comparison> comparison{};
+  /// What else was asked, of any output. These are shown if they are there, and never computed.
+  std::vector<Gaps> gaps{};
+  std::optional<Diff> diff{};
+  std::optional<RowSummary> row_summary{};
 };
 
 /// A column's test rows beside generated ones.
@@ -31,13 +38,18 @@ struct Review {
   static constexpr size_t most_in_figure = 40;
 
   About about;
+  std::string title;    ///< If the usual one is not wanted.
+  std::string subject;  ///< The output, in plain words.
+  int64_t rows = 0;
   Explanation explanation;
   Effects effects;
   Check check;
-  Comparison comparison;
-
-  std::vector<Move> shown_moves;  ///< The effects' moves, rounded, and less those of rare levels or classes.
-  Diagnosis shown_diagnosis;      ///< The check's, less those classes.
+  std::optional<Comparison> comparison;  ///< None for an outcome.
+  std::vector<Gaps> gaps;                ///< Less those of rare groups or classes.
+  std::optional<Diff> diff;
+  std::optional<RowSummary> row_summary;  ///< If it is of a crowd.
+  Effects shown_effects;      ///< With their moves rounded, and less those of rare levels or classes.
+  Diagnosis shown_diagnosis;  ///< The check's, less those classes.
   std::vector<ColumnFit> columns;
   Densities components;
   Dag graph;                     ///< With each block and one-hot set as one node.

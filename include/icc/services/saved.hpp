@@ -11,10 +11,13 @@ namespace icc {
 /// same.
 Run open_run(const Path& folder, const Context& context = {}, const Program& program = {});
 
+/// Whether a program made the run's predictions.
+bool needs_program(const Path& folder);
+
 /// The latest saved shares for that output and seed that have both aggregates.
 std::optional<Explanation> recall_explanation(const Path& folder, const Run& run, const Focus& focus = {});
 
-/// Likewise the latest full result of each kind.
+/// Likewise the latest full result of each kind, and the gaps, change and rows that were asked about.
 Findings recall(const Path& folder, const Run& run, const Focus& focus = {});
 
 }  // namespace icc

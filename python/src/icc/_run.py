@@ -5,8 +5,8 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,21 @@ def as_graph(graph: Any) -> Path | dict[str, Any] | None:
     }
 
 
+@contextmanager
+def served(model: Model | None, layout: Layout | None) -> Iterator[dict[str, Any]]:
+    """The options through which icc can call a model that runs in this process."""
+    if not model or not (predict := model.predict):
+        yield {}
+        return
+
+    def on_batch(frame: pd.DataFrame) -> Any:
+        return predict(layout.restore(frame) if layout else frame)
+
+    with tempfile.TemporaryDirectory(prefix="icc-") as scratch, serving(on_batch, Path(scratch)) as command:
+        # Ctrl-C stops a model that hangs, so a slow one need not be cut short.
+        yield {"predictor_command": command, "predictor_timeout": 1e9}
+
+
 def call(
     command: str, options: Mapping[str, Any], model: Model | None = None, layout: Layout | None = None
 ) -> Result:
@@ -53,16 +68,7 @@ def call(
             given[name] = Path(given[name])
         if model and model.save:
             given["predictor"] = model.save(scratch)
-        if model and (predict := model.predict):
-
-            def on_batch(frame: pd.DataFrame) -> Any:
-                return predict(layout.restore(frame) if layout else frame)
-
-            # Ctrl-C stops a model that hangs, so a slow one need not be cut short.
-            given |= {
-                "predictor_command": stack.enter_context(serving(on_batch, scratch)),
-                "predictor_timeout": 1e9,
-            }
+        given |= stack.enter_context(served(model, layout))
         chart = Path(given.setdefault("chart", scratch / "chart.svg")).absolute()
         document = _program.run(command, {**given, "chart": chart}, scratch, progress)
         return Result(command, document, chart.read_text(encoding="utf-8") if chart.exists() else "")
@@ -91,6 +97,21 @@ class Run:
     def effects(self, **options: Any) -> Result:
         """Total, direct and indirect effects, as in effects(feature="sex", from_="male", to="female")."""
         return call("effects", self._with(options), self._model, self._layout)
+
+    def gap(self, feature: str, **options: Any) -> Result:
+        """Why groups score differently, as in gap("sex", from_="male", to="female", threshold=0.5)."""
+        return call("gap", self._with({**options, "feature": feature}), self._model, self._layout)
+
+    def diff(self, new: "Run", **options: Any) -> Result:
+        """What changed from this run to a `new` one, in which the result is saved."""
+        with served(self._model, self._layout) as program:
+            old = {
+                "old": self.folder,
+                "old_predictor_command": {**self._options, **program}.get("predictor_command"),
+            }
+            return call(
+                "diff", {**new._options, **old, "new": new.folder, **options}, new._model, new._layout
+            )
 
     def check(self, **options: Any) -> Result:
         """Tests the predictor, the flow and the graph against the data."""
@@ -153,6 +174,8 @@ def train(
     problem["tiers"] = (
         tiers if isinstance(tiers, str | None) else " < ".join(",".join(tier) for tier in tiers)
     )
+    if lender := options.get("flow_of"):
+        options["flow_of"] = lender.folder if isinstance(lender, Run) else Path(lender)
     own = model.options if model else {"predictor": predictor and Path(predictor)}
     call("train", {**problem, **own, **options}, model, layout)
     return run
