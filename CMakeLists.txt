@@ -13,6 +13,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -fno-semantic-interposition)
+# These let loops with a square root or a comparison vectorise. They change no value.
+add_compile_options(-fopenmp-simd -fno-math-errno -fno-trapping-math)
 
 find_program(CCACHE ccache)
 if(CCACHE)

@@ -9,6 +9,7 @@ from baseline_peers import against_libraries, against_pot
 from causal_peers import against_dowhy, against_zuko, on_random_models
 from changes import against_distribution_change
 from commands import many_rows, many_variables, onnx_forest, small_tables
+from jobs import against_build
 from own_models import pipe, trees
 
 
@@ -21,6 +22,7 @@ def main() -> None:
         "baselines": against_libraries,
         "pot": against_pot,
         "small": lambda folder: small_tables(folder, arguments.public_data),
+        "jobs": lambda folder: against_build(folder, arguments.public_data, arguments.beside),
         "rows": many_rows,
         "variables": many_variables,
         "forest": onnx_forest,
@@ -30,6 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--public-data", type=Path, help="a folder of public tables and networks")
+    parser.add_argument("--beside", type=Path, help="another build of icc, to time the jobs with too")
     parser.add_argument("--models", type=int, default=10, help="how many random models to give DoWhy")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

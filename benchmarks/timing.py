@@ -20,7 +20,7 @@ class Measurement:
     document: Any
 
 
-def icc(*arguments: str | Path, repeats: int = 1) -> Measurement:
+def icc(*arguments: str | Path, repeats: int = 1, program: Path = ICC) -> Measurement:
     """The fastest of `repeats`. GNU time reads the peak, since a child of Python starts with Python's."""
     runs = []
     for _ in range(repeats):
@@ -31,7 +31,7 @@ def icc(*arguments: str | Path, repeats: int = 1) -> Measurement:
                 "%M",
                 "-o",
                 peak.name,
-                str(ICC),
+                str(program),
                 *map(str, arguments),
                 "--json",
                 "--quiet",

@@ -1,28 +1,19 @@
 #include "icc/attribution/estimate_icc.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <stdexcept>
 
+#include "attribution/increments.hpp"
 #include "attribution/walk.hpp"
 #include "icc/core/error.hpp"
 #include "model/replicates.hpp"
 #include "tensor/parallel.hpp"
+#include "tensor/random.hpp"
 
 namespace icc {
 namespace {
-
-/// Each step's part of the variance, summed over outputs: [d, walks] from `y` [outputs, d + 1, walks].
-Tensor jansen_increments(const Tensor& y, Aggregate aggregate) {
-  const Tensor before = y.slice(1, 0, -1);
-  const Tensor after = y.slice(1, 1);
-  const Tensor end = y.slice(1, -1);
-  // ((before - end)^2 - (after - end)^2) / 2. Backwards the walk is just as likely a Shapley ordering, and
-  // the mean of the two readings is the shorter product.
-  const Tensor lever =
-      aggregate == Aggregate::shapley ? end - y.slice(1, 0, 1) : (end - before) + (end - after);
-  return ((after - before) * lever).sum(0) / 2;
-}
 
 /// A model's share is a ratio of sums over its scrambles. Each scramble is given that ratio plus its own
 /// first-order pull on it, so that their mean is the ratio and their spread is its error.
@@ -41,6 +32,27 @@ Tensor membership(const Dag& graph, const Players& players, const Groups& groups
     columns.push_back(nodes.index_select(1, index_tensor(graph.indices(members))).amax(1, /*keepdim=*/true));
   }
   return at::cat(columns, 1);
+}
+
+/// The models' own Monte Carlo errors make up a fraction K (error / sd)² of the variance between them. Up to
+/// this much of it is taken out again, and what the error of their mean then adds to an interval is under 1%.
+constexpr double most_removed = 0.2;
+
+Tensor allowed_errors(const Estimates& so_far, const IccOptions& options) {
+  const auto models = static_cast<double>(so_far.by_model.size(0));
+  Tensor tolerance = at::full_like(so_far.errors, options.tolerance);
+  if (!options.relative || models < 2) return tolerance;
+  return tolerance.maximum(so_far.by_model.std(at::IntArrayRef{0}) * std::sqrt(most_removed / models));
+}
+
+void remove_own_errors(Estimates& estimates) {
+  const int64_t models = estimates.by_model.size(0);
+  if (models < 2) return;
+  const Tensor removed = (models * estimates.errors.square() / estimates.by_model.var(at::IntArrayRef{0}))
+                             .nan_to_num_()
+                             .clamp_max_(most_removed);
+  estimates.margins =
+      estimates.margins.minimum((estimates.margins * (1 - removed).sqrt()).hypot(2 * estimates.errors));
 }
 
 IccResult result_of(const Estimates& estimates, const Dag& graph, const Groups& groups) {
@@ -74,35 +86,44 @@ IccResult estimate_icc(const std::vector<const Predictor*>& predictors, const En
   const Dag& graph = models.front()->graph();
   const Players players(*models.front(), *predictors.front());
   const int64_t budget = options.budget.value_or(9'000'000 + (100'000 * players.size()));
-  const int64_t per_walk = scramble_count(std::ssize(models)) * (players.size() + 1);
-  int64_t walks = walks_per_batch(players, context.device);
-  while (walks > 1 && walks * per_walk > budget) walks /= 2;
-  const int64_t per_batch = walks * per_walk;
+  const int64_t per_pair = 2 * scramble_count(std::ssize(models)) * (players.size() + 1);
+  int64_t pairs = walks_per_batch(players, context.device) / 2;
+  while (pairs > 1 && pairs * per_pair > budget) pairs /= 2;
+  const int64_t per_batch = pairs * per_pair;
+
+  // With far more dimensions than points, some of Sobol's coincide. Each player then gets the best four, for
+  // its own numbers.
+  const std::array sizes{players.noise_width, players.noise_width, players.size(), players.noise_width};
+  const int64_t dimensions = std::reduce(sizes.begin(), sizes.end());
+  const bool is_wide = players.size() > std::max<int64_t>(32, pairs / 4);
 
   std::vector<std::optional<WalkMaker>> makers(lane_count(std::ssize(models)));
-  const auto increments = [&](const Draw& draw) {
+  const auto measure = [&](const Draw& draw) {
     auto& maker = makers[draw.lane];
     if (!maker) maker.emplace(players, options.aggregate, options.seed.child("orders").child(draw.lane));
-    const Walks batch = (*maker)(draw.points);
+    const Seed seed = options.seed.child("supercube").child(draw.scramble).child(draw.batch);
+    const Walks batch = maker->pairs(is_wide ? latin_supercube(draw.points, sizes, seed) : draw.points);
     const Tensor y = predict_along(batch, players, *models[draw.model], *predictors.at(draw.model));
-    return steps_to_players(jansen_increments(y, options.aggregate), batch).mean(1);
+    return increment_moments(y, batch.steps, options.aggregate).flatten();
   };
   const Tensor reported = membership(graph, players, options.groups);
-  // A rare event can be missing from the first draws, or from one resample altogether.
   const auto shares = [&](const Tensor& means) {
-    return share_replicates(means.index({means.sum({1, 2}) > 0})).matmul(reported);
+    const Tensor moments = means.unflatten(2, {-1, players.size()});
+    // A rare event can be missing from the first draws, or from one resample altogether.
+    return share_replicates(best_increments(moments.index({moments.select(2, 0).sum({1, 2}) > 0})))
+        .matmul(reported);
   };
-  const Tally tally =
+  Tally tally =
       replicate({.models = std::ssize(models),
                  .widening = models.front()->widening(),
-                 .dimensions = players.walk_dimensions(),
-                 .batch_size = walks,
+                 .dimensions = is_wide ? std::ssize(sizes) : dimensions,
+                 .batch_size = pairs,
                  .seed = [&](int64_t scramble) { return options.seed.child("points").child(scramble); },
-                 .measure = increments,
+                 .measure = measure,
                  .statistic = shares,
                  .where = "on rows drawn from the flow"},
                 {.most_batches = std::max<int64_t>(1, budget / per_batch),
-                 .tolerance = options.tolerance,
+                 .allowance = [&](const Estimates& so_far) { return allowed_errors(so_far, options); },
                  .patience = 1'000'000 / per_batch},
                 context);
   if (tally.models == 0) {
@@ -110,10 +131,11 @@ IccResult estimate_icc(const std::vector<const Predictor*>& predictors, const En
                      "check that the predictor reads the right columns, and that they vary");
   }
 
+  if (options.relative) remove_own_errors(tally.estimates);
   IccResult result = result_of(tally.estimates, graph, options.groups);
   result.evaluations = tally.batches * per_batch;
   result.worst_error = tally.worst_error;
-  result.converged = tally.worst_error < options.tolerance;
+  result.converged = tally.converged;
   result.constant_models = std::ssize(models) - tally.models;
   return result;
 }

@@ -45,13 +45,19 @@ Walks WalkMaker::operator()(const Tensor& points) {
       .from = parts[0], .to = parts[1], .steps = order.new_empty(order.sizes()).scatter_(0, order, steps)};
 }
 
+Walks WalkMaker::pairs(const Tensor& points) {
+  const Walks first = (*this)(points.slice(0, 0, players_->walk_dimensions()));
+  return {at::cat({first.from, points.slice(0, players_->walk_dimensions())}, 1), first.to.repeat({1, 2}),
+          first.steps.repeat({1, 2})};
+}
+
 Tensor predict_along(const Walks& walks, const Players& players, const StructuralModel& model,
                      const Predictor& predictor) {
   const int64_t count = walks.steps.size(1);
   const int64_t length = players.size() + 1;
-  const auto from = walks.from.split_with_sizes(players.noise_widths);
-  const auto to = walks.to.split_with_sizes(players.noise_widths);
+  const auto noises = at::cat({walks.from, walks.to}, 1).split_with_sizes(players.noise_widths);
   const auto steps = walks.steps.unbind();
+  const Tensor walk_numbers = at::arange(count, walks.steps.options());
   const Tensor values = walks.from.new_empty({players.size(), length, count});
 
   for (int64_t player = 0; player < players.size(); ++player) {
@@ -63,17 +69,22 @@ Tensor predict_along(const Walks& walks, const Players& players, const Structura
     const Tensor born =
         changes.new_zeros({changes.size(0) + 1, count}).scatter_(0, version.gather(0, changes), changes);
 
-    const Nodes& parent_players = players.graph.parents(player);
-    const Tensor parents = values.new_empty({std::ssize(parent_players), born.size(0), count});
-    for (int64_t i = 0; i < parents.size(0); ++i) {
-      Tensor slot = parents[i];
-      at::gather_out(slot, values[parent_players[i]], 0, born);
+    // Each version's parents, and last the column of `noises` that it takes.
+    const Nodes& parents = players.graph.parents(player);
+    const Tensor causes = values.new_empty({std::ssize(parents) + 1, born.size(0), count});
+    for (int64_t i = 0; i < std::ssize(parents); ++i) {
+      Tensor slot = causes[i];
+      at::gather_out(slot, values[parents[i]], 0, born);
     }
-    const Tensor switched = (born - steps[player]).to(at::kDouble).add_(1).clamp_(0, 1);
-    const Tensor noise = at::lerp(from[player].unsqueeze(1), to[player].unsqueeze(1), switched);
-
+    causes[-1].copy_((born - steps[player]).add_(1).clamp_(0, 1).mul_(count).add_(walk_numbers));
+    const auto value_from = [&](const Tensor& given) {
+      const Tensor noise = take_rows(noises[player], given[-1].to(at::kLong));
+      return model.noise_to_value(players.nodes[player], given.slice(0, 0, -1), noise).unsqueeze(0);
+    };
+    const bool is_deep = born.size(0) > 12;
     const Tensor versions =
-        model.noise_to_value(players.nodes[player], parents.flatten(1), noise.flatten(1)).view_as(born);
+        (is_deep ? once_per_distinct_row(causes.flatten(1), value_from) : value_from(causes.flatten(1)))
+            .view_as(born);
     if (walks.destination.defined()) versions[-1].copy_(walks.destination[player]);
     Tensor slot = values[player];
     at::gather_out(slot, versions, 0, version);

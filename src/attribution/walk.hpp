@@ -48,6 +48,8 @@ class WalkMaker {
  public:
   WalkMaker(const Players& players, Aggregate aggregate, Seed seed);
   Walks operator()(const Tensor& points);
+  /// With one more noise vector in `points`: those walks, then as many that differ only in where they start.
+  Walks pairs(const Tensor& points);
 
  private:
   const Players* players_;
@@ -57,7 +59,8 @@ class WalkMaker {
 /// The predictions y_0 ... y_d along each walk, as [outputs, d + 1, walks].
 ///
 /// A variable changes only when it or an ancestor switches. So whatever the ordering it takes just
-/// |lineage| + 1 values, and one batched call computes them all.
+/// |lineage| + 1 values, and one batched call computes them all. Down a long lineage a change dies out, and
+/// then the CPU skips it.
 Tensor predict_along(const Walks& walks, const Players& players, const StructuralModel& model,
                      const Predictor& predictor);
 

@@ -17,17 +17,32 @@ double score(const Mechanism& mechanism, const Batches& batches) {
 
 Convergence fit(const Mechanism& mechanism, const Batches& training, const Batches& judged,
                 const Schedule& schedule, const Context& context) {
+  const auto gradients = [&](int64_t step) {
+    const Batch batch = training[step];
+    return mechanism.conditioner().gradients(mechanism.features(batch.values), [&](const Tensor& outputs) {
+      return mechanism.family().gradient(outputs, batch.values[-1].to(at::kLong), batch.weights.unsqueeze(1));
+    });
+  };
   return minimise(mechanism.parameters(),
-                  {.loss = [&](int64_t step) { return measure(mechanism, training[step], &Family::loss); },
-                   .validation = [&] { return score(mechanism, judged); }},
-                  schedule, context);
+                  {.validation = [&] { return score(mechanism, judged); }, .gradients = gradients}, schedule,
+                  context);
 }
 
-Convergence fit_until_plateau(const Mechanism& mechanism, const Batches& training, const Batches& judged,
-                              const FlowOptions& options, int64_t least_steps, const Context& context) {
-  Schedule schedule = flow_schedule(options, training);
-  schedule.least_steps = least_steps;
-  return fit(mechanism, training, judged, schedule, context);
+/// Most mechanisms are smooth, and a test follows for those that are not. So the first fit takes long
+/// strides, and gives up gains that move a share by a thousandth of itself. On a long table, one long mean
+/// takes the place of the last plateau. On a short one, strides would overshoot the moment to stop.
+Schedule hastened(Schedule schedule, const Batches& batches) {
+  constexpr int64_t steps_per_check = 32;
+  if (batches.rows() < 2000) return schedule;
+  schedule.learning_rate *= 3;
+  schedule.momentum = 0.8;
+  schedule.patience = std::max<int64_t>(1, schedule.patience - 1);
+  schedule.least_fraction = 5e-4;
+  if (batches.per_pass() <= steps_per_check) return schedule;
+  schedule.steps_per_check = steps_per_check;
+  schedule.polish_steps = std::clamp<int64_t>(batches.per_pass() / 2, 2 * steps_per_check, 256);
+  schedule.slowdowns -= schedule.slowdowns > 1 ? 1 : 0;
+  return schedule;
 }
 
 /// How often the likeliest level is wrong, as a fraction of how often the commonest level is.
@@ -48,7 +63,7 @@ bool harden_if_determined(const Mechanism& mechanism, const Batches& sample, con
   if (relative_mistakes(mechanism, held_out) > 0.1) return false;
   std::vector<Tensor> blurred;
   for (const auto& parameter : mechanism.parameters()) blurred.push_back(parameter.clone());
-  fit_until_plateau(mechanism, sample, sample, options, 0, context);
+  fit(mechanism, sample, sample, flow_schedule(options, sample), context);
   if (relative_mistakes(mechanism, sample) < 0.002 + (1.0 / static_cast<double>(sample.rows()))) {
     mechanism.harden();
     return true;
@@ -71,11 +86,15 @@ Schedule flow_schedule(const FlowOptions& options, const Batches& batches) {
 }
 
 MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table,
-                                 const Resamples& rows, const FlowOptions& options, int64_t least_steps,
-                                 const Context& context) {
-  const Batches held_out(table, rows.held_out, options.batch_size);
-  MechanismSummary summary = mechanism.summary(fit_until_plateau(
-      mechanism, Batches(table, rows.training, options.batch_size), held_out, options, least_steps, context));
+                                 const Resamples& rows, const FlowOptions& options,
+                                 std::optional<int64_t> least_steps, const Context& context) {
+  const Batches training(table, rows.training, options.batch_size);
+  const int64_t checked = least_steps ? rows.held_out.size(1) : 1024;
+  const Batches held_out(table, rows.held_out.slice(1, 0, checked), options.batch_size);
+  Schedule schedule = flow_schedule(options, training);
+  schedule.least_steps = least_steps.value_or(0);
+  MechanismSummary summary = mechanism.summary(
+      fit(mechanism, training, held_out, least_steps ? schedule : hastened(schedule, training), context));
   if (mechanism.has_levels() && !mechanism.has_few_parent_values() &&
       harden_if_determined(mechanism, Batches(table, rows.training.slice(1, 0, 4096), options.batch_size),
                            held_out, options, context)) {

@@ -12,9 +12,10 @@ Schedule flow_schedule(const FlowOptions& options, const Batches& batches);
 
 /// Trains one mechanism in place: the conditional loss splits into an independent problem for each variable.
 /// `table` holds a column [1, rows] for each parent, then one of the variable's own codes.
+/// A refit has `least_steps`. A first fit has none, and is hastier.
 MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table,
-                                 const Resamples& rows, const FlowOptions& options, int64_t least_steps,
-                                 const Context& context);
+                                 const Resamples& rows, const FlowOptions& options,
+                                 std::optional<int64_t> least_steps, const Context& context);
 
 /// Trains on from where it stands, for as long as each of a few checks gains.
 void refine_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,

@@ -1,5 +1,6 @@
 #include "flow/doubt.hpp"
 
+#include "tensor/fused.hpp"
 #include "tensor/random.hpp"
 
 namespace icc {
@@ -8,7 +9,7 @@ namespace {
 Tensor inside(const Tensor& probabilities) { return probabilities.clamp(1e-12, 1 - 1e-12); }
 
 Tensor parents_part(const Doubt& doubt, const Tensor& parents) {
-  return doubt.fractions.sqrt() * probit(inside(affine(doubt.hashes, parents).remainder_(1)));
+  return doubt.fractions.sqrt() * quick_probit(inside(affine(doubt.hashes, parents).remainder_(1)));
 }
 
 }  // namespace
@@ -30,7 +31,8 @@ void Doubt::save(NamedTensors& tensors, const std::string& prefix) const {
 }
 
 Tensor Doubt::mix(const Tensor& parents, const Tensor& noise) const {
-  return inside(at::special_ndtr((probit(noise) * (1 - fractions).sqrt()) + parents_part(*this, parents)));
+  return inside(
+      at::special_ndtr((quick_probit(noise) * (1 - fractions).sqrt()) + parents_part(*this, parents)));
 }
 
 Tensor Doubt::unmix(const Tensor& parents, const Tensor& noise) const {

@@ -31,9 +31,11 @@ class Family {
     return at::special_ndtr(probit(noise) + shifts).clamp_(1e-15, 1 - 1e-15);
   }
 
-  /// Each row's MMD between the law and the observed value, to differentiate.
-  [[nodiscard]] virtual Tensor loss(const Tensor& law, const Tensor& codes) const = 0;
-  /// A proper score, to compare between checks. `loss` is not one, since it holds part of the law fixed.
+  /// The gradient in the `outputs` of the MMD between their law and the observed values, summed over the rows
+  /// by their `weights` [members, 1, rows].
+  [[nodiscard]] virtual Tensor gradient(const Tensor& outputs, const Tensor& codes,
+                                        const Tensor& weights) const = 0;
+  /// A proper score, to compare between checks.
   [[nodiscard]] virtual Tensor score(const Tensor& law, const Tensor& codes) const = 0;
   /// A differentiable stand-in for the features of the generated value, [members, features, rows].
   [[nodiscard]] virtual Tensor relaxed_features(const Tensor& law, const Tensor& noise) const = 0;

@@ -19,7 +19,7 @@ Tensor generated_features(const CausalFlow& flow, const std::vector<Tensor>& noi
     }
     std::vector<Tensor> parents;
     for (const int64_t parent : flow.graph.parents(node)) parents.push_back(features[parent]);
-    const Tensor law = mechanism.features_to_law(at::cat(parents, 1));
+    const Tensor law = mechanism.features_to_law({at::cat(parents, 1)});
     const Tensor relaxed = mechanism.family().relaxed_features(law, noise);
     const Tensor exact =
         support.features(support.decode(mechanism.family().noise_to_code(law.detach(), noise)));

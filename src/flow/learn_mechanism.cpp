@@ -12,12 +12,21 @@ bool is_exact(const Learnt& learnt) { return learnt.summary.law == MechanismSumm
 
 Leftover test(const Learnt& learnt, const std::vector<Tensor>& table, Seed seed) {
   if (is_exact(learnt)) return {};
-  const int64_t most_rows = RecoveredNoise::most_rows(learnt.mechanism);
-  std::vector<Tensor> columns;
-  for (const Tensor& column : table) columns.push_back(column.slice(1, 0, most_rows));
   // A smooth mechanism needs no added features, and seldom many steps.
-  return find_leftover(learnt.mechanism, at::cat(columns),
-                       learnt.summary.is_rough() || learnt.summary.convergence.steps > 800, seed);
+  const bool is_suspect =
+      learnt.summary.is_rough() ||
+      learnt.summary.convergence.steps > 450 + std::min<int64_t>(table[0].size(1) / 512, 256);
+  const auto search = [&](int64_t rows) {
+    std::vector<Tensor> columns;
+    for (const Tensor& column : table) columns.push_back(column.slice(1, 0, rows));
+    return find_leftover(learnt.mechanism, at::cat(columns), is_suspect, seed);
+  };
+  // Fewer rows show whether there is anything to find than show what it is.
+  constexpr int64_t screened = 16'000;
+  const int64_t most_rows = std::min(table[0].size(1), RecoveredNoise::most_rows(learnt.mechanism));
+  if (most_rows < 2 * screened || learnt.summary.is_rough()) return search(most_rows);
+  const Leftover hint = search(screened);
+  return hint.basis.size() > 0 || hint.of_variable >= least_leftover ? search(most_rows) : hint;
 }
 
 /// A network would memorise many small levels, or if stopped early understate them. So it gets no indicators
@@ -70,11 +79,11 @@ Learnt learn_mechanism(const Support& own, const std::vector<Support>& parents,
                        Seed seed, const Context& context) {
   Design design{
       options.members, options.width, {}, rarest_indicators(own, parents, table[0].size(1), options)};
-  const auto train = [&](Seed weights, int64_t least_steps) {
+  const auto train = [&](Seed weights, std::optional<int64_t> least_steps) {
     const Mechanism mechanism(own, parents, design, weights);
     return Learnt{mechanism, fit_conditional(mechanism, table, rows, options, least_steps, context)};
   };
-  Learnt best = train(seed, 0);
+  Learnt best = train(seed, std::nullopt);
   Leftover leftover = test(best, table, seed.child("test"));
   bool is_stuck = false;
   int64_t refits = 0;

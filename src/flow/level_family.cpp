@@ -21,11 +21,11 @@ class Levels : public Family {
     return law.gather(1, codes.unsqueeze(1)).squeeze(1).clamp_min(1e-30).log_();
   }
 
-  /// The Brier score, which is the MMD under the kernel [a = b], with each level weighted by 1 / p held
+  /// Of the Brier score, which is the MMD under the kernel [a = b], with each level weighted by 1 / p held
   /// fixed. Unweighted, its gradient dies as p nears 0, and a 2% event that is overshot stays at 0%.
-  [[nodiscard]] Tensor loss(const Tensor& law, const Tensor& codes) const override {
-    const Tensor error = law - at::zeros_like(law).scatter_(1, codes.unsqueeze(1), 1);
-    return (error * error / law.detach().clamp_min(1e-12)).sum(1);
+  [[nodiscard]] Tensor gradient(const Tensor& outputs, const Tensor& codes,
+                                const Tensor& weights) const override {
+    return law(outputs).mul_(weights).scatter_add_(1, codes.unsqueeze(1), -weights);
   }
 
   /// The log loss, which has the same gradient.

@@ -26,12 +26,7 @@ Mechanism::Mechanism(Support own, std::vector<Support> parents, const Design& de
   take_shape(Form::choose(own_), design.basis, design.rarest);
   int64_t inputs = basis_.size();
   for (const auto& parent : parents_) inputs += parent.feature_count();
-  const int64_t outputs = form_.sensitivities.size(0);
-  network_ = Network::random(design.members, {inputs, design.width, design.width, outputs}, seed,
-                             own_.values.device());
-  network_.layers.back().weight.zero_();
-  network_.layers.back().bias.zero_();
-  shortcut_ = network_.layers.back().weight.new_zeros({design.members, outputs, inputs});
+  conditioner_ = Conditioner::untrained(design.members, inputs, design.width, form_.sensitivities, seed);
 }
 
 Mechanism::Mechanism(Support own, std::vector<Support> parents, const NamedTensors& tensors,
@@ -42,8 +37,7 @@ Mechanism::Mechanism(Support own, std::vector<Support> parents, const NamedTenso
   if (cumulative_.defined()) return;
   take_shape(Form::load(tensors, prefix), Basis::load(tensors, prefix),
              saved_or_none(tensors, prefix + "rarest"));
-  network_ = Network::load(tensors, prefix);
-  shortcut_ = tensors.at(prefix + "shortcut");
+  conditioner_ = {Network::load(tensors, prefix), tensors.at(prefix + "shortcut"), form_.sensitivities};
   amendments_ = {{}, Tails::load(tensors, prefix), Doubt::load(tensors, prefix)};
   for (int64_t parent = 0; parent < std::ssize(parents_); ++parent) {
     if (tensors.contains(shifts_key(prefix, parent)))
@@ -71,8 +65,8 @@ void Mechanism::save(NamedTensors& tensors, const std::string& prefix) const {
   }
   form_.save(tensors, prefix);
   basis_.save(tensors, prefix);
-  network_.save(tensors, prefix);
-  tensors[prefix + "shortcut"] = shortcut_;
+  conditioner_.network.save(tensors, prefix);
+  tensors[prefix + "shortcut"] = conditioner_.shortcut;
   if (rarest_.defined()) tensors[prefix + "rarest"] = rarest_;
   for (const auto& [parent, shifts] : amendments_.level_shifts) tensors[shifts_key(prefix, parent)] = shifts;
   if (amendments_.tails) amendments_.tails->save(tensors, prefix);
@@ -81,16 +75,18 @@ void Mechanism::save(NamedTensors& tensors, const std::string& prefix) const {
 
 Mechanism Mechanism::member(int64_t index) const {
   Mechanism member = *this;
-  member.network_ = network_.member(index);
   member.basis_ = basis_.member(index);
-  Tensor& stacked = has_network() ? member.shortcut_ : member.cumulative_;
-  stacked = stacked.narrow(0, index, 1);
+  if (has_network()) {
+    member.conditioner_ = conditioner_.member(index);
+  } else {
+    member.cumulative_ = cumulative_.narrow(0, index, 1);
+  }
   for (auto& [parent, shifts] : member.amendments_.level_shifts) shifts = shifts.narrow(0, index, 1);
   if (amendments_.doubt) member.amendments_.doubt = amendments_.doubt->member(index);
   return member;
 }
 
-int64_t Mechanism::members() const { return (has_network() ? shortcut_ : cumulative_).size(0); }
+int64_t Mechanism::members() const { return (has_network() ? conditioner_.shortcut : cumulative_).size(0); }
 
 MechanismSummary Mechanism::summary(Convergence convergence) const {
   using enum MechanismSummary::Law;
@@ -103,29 +99,22 @@ MechanismSummary Mechanism::summary(Convergence convergence) const {
           .tables = std::ssize(basis_.tables)};
 }
 
-std::vector<Tensor> Mechanism::parameters() const {
-  auto parameters = network_.parameters();
-  parameters.push_back(shortcut_);
-  return parameters;
-}
-
-Tensor Mechanism::features(const Tensor& parents) const {
+Features Mechanism::features(const Tensor& parents) const {
+  Features features;
   std::vector<Tensor> parts;
-  parts.reserve(parents_.size());
-  for (int64_t i = 0; i < std::ssize(parents_); ++i) parts.push_back(parents_[i].features(parents[i]));
+  for (int64_t i = 0, start = 0; const Support& parent : parents_) {
+    if (parent.feature_count() > Features::most_indicators) {
+      const Tensor codes = parent.codes(parents[i++]).unsqueeze(1);
+      features.coded.push_back({start, parent.size(), codes, look_up(parent.heights, codes)});
+    } else {
+      parts.push_back(parent.features(parents[i++]));
+    }
+    start += parent.feature_count();
+  }
   if (basis_.size() > 0)
     std::ranges::copy(basis_.features(parents.slice(0, 0, std::ssize(parents_))), std::back_inserter(parts));
-  return at::cat(parts, 1);
-}
-
-Tensor Mechanism::features_to_law(const Tensor& features) const {
-  Tensor hidden = features;
-  for (size_t i = 0; i + 1 < network_.layers.size(); ++i) {
-    hidden = network_.layers[i](hidden);
-    at::silu_(hidden);
-  }
-  const Layer last{network_.layers.back().weight * form_.sensitivities, network_.layers.back().bias};
-  return family_->law(last(hidden).baddbmm_(shortcut_ * form_.sensitivities, features));
+  features.plain = parts.empty() ? features.coded.front().heights.slice(1, 0, 0) : at::cat(parts, 1);
+  return features;
 }
 
 bool Mechanism::has_few_parent_values() const {
@@ -136,9 +125,9 @@ bool Mechanism::has_few_parent_values() const {
 
 void Mechanism::harden() const {
   // The family adds the levels' log frequencies to the outputs, so those must be scaled up with them.
-  const Layer& last = network_.layers.back();
+  const Layer& last = conditioner_.network.layers.back();
   last.bias.add_(own_.frequencies.clamp_min(1e-9).log().unsqueeze(1));
-  at::_foreach_mul_({last.weight, last.bias, shortcut_}, 1e4);
+  at::_foreach_mul_({last.weight, last.bias, conditioner_.shortcut}, 1e4);
 }
 
 Tensor Mechanism::law(const Tensor& parents) const {
@@ -162,13 +151,14 @@ Tensor Mechanism::value_along_trend(const Tails& tails, const Tensor& parents, c
     inside.push_back(parents[std::ssize(inside)].clamp(parent.values[0], parent.values[-1]));
   if (parents.is_cpu() && at::stack(inside).equal(parents)) return value_under(law(parents));
 
-  const Tensor given = features(parents);
-  const Tensor edge = features(at::stack(inside));
+  const auto [given, coded] = features(parents);
+  const Tensor edge = features(at::stack(inside)).plain;
   const int64_t plain = given.size(1) - basis_.size();
   edge.slice(1, plain).copy_(given.slice(1, plain));  // Seasons go on as they were.
   const Tensor distance = (given - edge).square_().sum(1, /*keepdim=*/true).sqrt_();
-  const Tensor at_edge = value_under(features_to_law(edge));
-  const Tensor further_in = value_under(features_to_law(edge - ((given - edge) / distance.clamp_min(1e-9))));
+  const Tensor at_edge = value_under(features_to_law({edge, coded}));
+  const Tensor further_in =
+      value_under(features_to_law({edge - ((given - edge) / distance.clamp_min(1e-9)), coded}));
   return tails.moved(own_, at_edge, (own_.warp(at_edge) - own_.warp(further_in)) * distance.squeeze(1));
 }
 

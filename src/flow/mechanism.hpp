@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "flow/conditioner.hpp"
 #include "flow/doubt.hpp"
 #include "flow/family.hpp"
 #include "flow/tails.hpp"
 #include "icc/flow/causal_flow.hpp"
-#include "icc/training/network.hpp"
 
 namespace icc {
 
@@ -63,10 +63,13 @@ class Mechanism {
   [[nodiscard]] const std::vector<Support>& parents() const { return parents_; }
   [[nodiscard]] const Form& form() const { return form_; }
   [[nodiscard]] const Family& family() const { return *family_; }
-  [[nodiscard]] std::vector<Tensor> parameters() const;
+  [[nodiscard]] const Conditioner& conditioner() const { return conditioner_; }
+  [[nodiscard]] std::vector<Tensor> parameters() const { return conditioner_.parameters(); }
   /// Anything after the parents is ignored.
-  [[nodiscard]] Tensor features(const Tensor& parents) const;
-  [[nodiscard]] Tensor features_to_law(const Tensor& features) const;
+  [[nodiscard]] Features features(const Tensor& parents) const;
+  [[nodiscard]] Tensor features_to_law(const Features& features) const {
+    return family_->law(conditioner_(features));
+  }
   [[nodiscard]] Tensor law(const Tensor& parents) const;
   [[nodiscard]] Tensor log_likelihood(const Tensor& parents, const Tensor& codes) const {
     return family_->log_probability(law(parents), codes);
@@ -97,8 +100,7 @@ class Mechanism {
   std::shared_ptr<const Family> family_;
   Basis basis_;
   Tensor rarest_;
-  Network network_;
-  Tensor shortcut_;    // [members, outputs, features]: a straight line is learnt exactly and extrapolates.
+  Conditioner conditioner_;
   Tensor cumulative_;  // [members, codes + 1], from 0 to 1, in place of a network.
   Amendments amendments_;
 };

@@ -1,5 +1,7 @@
 #include "flow/recovered.hpp"
 
+#include "tensor/fused.hpp"
+
 namespace icc {
 namespace {
 
@@ -32,10 +34,10 @@ RecoveredNoise::RecoveredNoise(const Mechanism& mechanism, const Tensor& rows) {
     if (!is_ordered)
       return at::stack(
           {law.index_select(1, commonest), (codes.unsqueeze(1) == commonest.unsqueeze(1)).to(at::kFloat)});
-    const auto end = [&](double side) {
-      return probit(mechanism.family().code_to_noise(law, codes, part.new_full({1}, side)).noise);
-    };
-    return at::stack({end(0), end(1)});
+    const Tensor sides = at::arange(2, part.options()).unsqueeze(1);
+    return quick_probit(mechanism.family().code_to_noise(law, codes, sides).noise)
+        .transpose(0, 1)
+        .unsqueeze(2);
   };
   const auto both = in_pieces(rows, 512, recover).to(at::kCPU, at::kDouble).unbind();
   channels_ = is_ordered ? index_tensor({0}) : commonest.cpu();

@@ -1,6 +1,7 @@
 #include "flow/family.hpp"
 #include "icc/tensor/dense.hpp"
 #include "tensor/distinct.hpp"
+#include "tensor/fused.hpp"
 
 namespace icc {
 namespace {
@@ -21,6 +22,7 @@ class Spline final : public Family {
         ((at::arange(shape_.lookup_size, edges.options()) + 0.5) * lookup_step_) + lookup_start_;
     lookup_ = at::bucketize(grid, edges.slice(0, 1, -1));
     centres_ = midpoints(edges).to(floats);
+    centre_lookup_ = look_up(centres_, lookup_);
     edges_ = edges.to(floats);
     edges_[0].fill_(-1e6);
     edges_[-1].fill_(1e6);
@@ -36,21 +38,17 @@ class Spline final : public Family {
     probabilities_ = at::special_ndtr(probits_).unsqueeze(1);
     weights_ = at::special_ndtr(midpoints(probits_))
                    .diff(1, 0, at::zeros({1}, floats), at::ones({1}, floats))
-                   .unsqueeze(0);
+                   .unsqueeze(1);
     const Tensor lower_gaps = at::ones({shape_.segments + 1, shape_.segments}, floats).tril(-1);
     gaps_to_offsets_ = (lower_gaps - lower_gaps[middle_knot_]) * spacings_;
+    offsets_to_gaps_ = gaps_to_offsets_.t().contiguous();
   }
 
   /// The outputs are the median, a log scale, and each segment's log slope.
-  [[nodiscard]] Tensor law(const Tensor& outputs) const override {
-    const auto parts = outputs.split_with_sizes({1, 1, shape_.segments}, 1);
-    const Tensor gaps =
-        at::hardtanh(at::add(parts[1], parts[2], shape_.shape_rate), shape_.flattest, shape_.steepest).exp2();
-    return dense(gaps_to_offsets_.expand({outputs.size(0), -1, -1}), gaps, parts[0]);
-  }
+  [[nodiscard]] Tensor law(const Tensor& outputs) const override { return knots(outputs, gaps(outputs)); }
 
   [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
-    return latent_to_code(noise_to_latent(law, noise).squeeze(1));
+    return look_up(lookup_, lookup_step_of(noise_to_latent(law, noise).squeeze(1)));
   }
 
   [[nodiscard]] Abduction code_to_noise(const Tensor& law, const Tensor& codes,
@@ -70,22 +68,33 @@ class Spline final : public Family {
     return mass.log_().sub_(distance.log_(), 20).to(at::kFloat);
   }
 
-  /// The CRPS sees only the knots, so it would leave an atom's probability free between two of them.
-  /// A Brier score at each edge of the atom pins it.
-  [[nodiscard]] Tensor loss(const Tensor& law, const Tensor& codes) const override {
-    Tensor total = crps(law, codes);
-    for (const int64_t edge : atom_edges_) {
-      const Tensor below =
-          at::special_ndtr(probit_below(law, at::full_like(codes, edge), /*narrowest=*/0.01));
-      total = total + (2 * (below.squeeze(1) - (codes < edge).to(at::kFloat)).square());
-    }
-    return total;
+  [[nodiscard]] Tensor gradient(const Tensor& outputs, const Tensor& codes,
+                                const Tensor& weights) const override {
+    const Tensor own_gaps = gaps(outputs);
+    const Tensor law = knots(outputs, own_gaps);
+    const Tensor at_knots = crps_gradient(law, codes, weights);
+    for (const int64_t edge : atom_edges_) add_brier_gradient(law, edge, codes, weights, at_knots);
+
+    const auto through_exp2 =
+        [least = std::exp2f(shape_.flattest) * 1.0001F, most = std::exp2f(shape_.steepest) * 0.9999F,
+         rate = static_cast<float>(shape_.shape_rate * std::numbers::ln2)](auto slope, auto gap) {
+          return each::where(each::clamp(gap, least, most) == gap, slope * gap * rate, 0.F);
+        };
+    const Tensor at_slopes =
+        fused(through_exp2, dense(offsets_to_gaps_.expand({law.size(0), -1, -1}), at_knots), own_gaps);
+    return at::cat({at_knots.sum(1, /*keepdim=*/true),
+                    at_slopes.sum(1, /*keepdim=*/true).div_(shape_.shape_rate), at_slopes},
+                   1);
   }
 
-  /// The CRPS of the generated values, which unlike `loss` cannot be lowered by moving within a cell.
+  /// The CRPS of the generated values, which cannot be lowered by moving within a cell.
   [[nodiscard]] Tensor score(const Tensor& law, const Tensor& codes) const override {
-    const Tensor excess = look_up(centres_, latent_to_code(law)) - look_up(centres_, codes).unsqueeze(1);
-    return weights_.matmul(excess.relu() - (excess * probabilities_)).squeeze(1);
+    const auto pinball = [](auto quantile, auto seen, auto level, auto weight) {
+      return weight * (each::clamp_min(quantile - seen, 0) - ((quantile - seen) * level));
+    };
+    return fused(pinball, look_up(centre_lookup_, lookup_step_of(law)), look_up(centres_, codes).unsqueeze(1),
+                 probabilities_, weights_)
+        .sum(1);
   }
 
   [[nodiscard]] Tensor relaxed_features(const Tensor& law, const Tensor& noise) const override {
@@ -93,43 +102,101 @@ class Spline final : public Family {
   }
 
  private:
-  /// The integral of the pinball loss over the quantiles. An observation gives only its cell, so
-  /// it is dequantised by the law itself: each quantile exceeds it with the probability that the law gives
-  /// within the cell. The gradient then vanishes just when every cell has the right probability.
-  [[nodiscard]] Tensor crps(const Tensor& law, const Tensor& codes) const {
-    const Tensor below = at::special_ndtr(probit_below(law.detach(), codes));
-    const Tensor within = (at::special_ndtr(probit_below(law.detach(), codes + 1)) - below).clamp_min_(1e-9);
-    const Tensor exceeds = (probabilities_ - below).div_(within).clamp_(0, 1);
-    return (law * exceeds.sub_(probabilities_).mul_(weights_.t())).sum(1);
+  /// Where a point of the latent line lies in each row's law, as [members, 1, rows].
+  struct Place {
+    Tensor segment;
+    Tensor beyond;  // How far it lies past the segment's start.
+    Tensor width;
+  };
+
+  [[nodiscard]] Tensor gaps(const Tensor& outputs) const {
+    const auto gap = [rate = static_cast<float>(shape_.shape_rate), low = static_cast<float>(shape_.flattest),
+                      high = static_cast<float>(shape_.steepest)](auto scale, auto slope) {
+      return each::exp2(each::clamp(scale + (rate * slope), low, high));
+    };
+    return fused(gap, outputs.narrow(1, 1, 1), outputs.slice(1, 2));
   }
 
-  [[nodiscard]] Tensor segment_holding(const Tensor& probits) const {
-    const Tensor even = probits / probits.abs().add_(shape_.bend);
-    return even.mul_(knots_per_unit_).add_(middle_knot_).clamp_(0, shape_.segments - 1).to(at::kLong);
+  [[nodiscard]] Tensor knots(const Tensor& outputs, const Tensor& gaps) const {
+    return dense(gaps_to_offsets_.expand({outputs.size(0), -1, -1}), gaps, outputs.narrow(1, 0, 1));
+  }
+
+  /// The CRPS is the integral of the pinball loss over the quantiles. An observation gives only its cell, so
+  /// it is dequantised by the law itself: each quantile exceeds it with the probability that the law gives
+  /// within the cell. The gradient then vanishes just when every cell has the right probability.
+  [[nodiscard]] Tensor crps_gradient(const Tensor& law, const Tensor& codes, const Tensor& weights) const {
+    const auto slope = [](auto below, auto through, auto row_weight, auto level, auto weight) {
+      const auto exceeds = each::clamp((level - below) / each::clamp_min(through - below, 1e-9F), 0, 1);
+      return (exceeds - level) * weight * row_weight;
+    };
+    return fused(slope, at::special_ndtr(probit_below(law, codes)),
+                 at::special_ndtr(probit_below(law, codes + 1)), weights, probabilities_, weights_);
+  }
+
+  /// The CRPS sees only the knots, so it would leave an atom's probability free between two of them.
+  /// Twice the Brier score at each edge of the atom pins it. No segment counts as narrow, which bounds the
+  /// gradient.
+  void add_brier_gradient(const Tensor& law, int64_t edge, const Tensor& codes, const Tensor& weights,
+                          const Tensor& at_knots) const {
+    constexpr float narrowest = 0.01;
+    const Place place = place_of(law, edges_[edge]);
+    const Tensor z = probit_at(place, narrowest);
+    const Tensor error = at::special_ndtr(z) - (codes < edge).unsqueeze(1).to(at::kFloat);
+    const auto per_fraction = [](auto miss, auto score, auto spacing, auto width, auto weight) {
+      const auto density = each::exp2(score * score * -0.7213475F) * 0.3989423F;
+      return 4 * miss * density * spacing * weight / each::clamp_min(width, narrowest);
+    };
+    const Tensor pull =
+        fused(per_fraction, error, z, look_up(spacings_, place.segment), place.width, weights);
+    const Tensor at_end =
+        fused([](auto all, auto beyond,
+                 auto width) { return each::where(width > narrowest, -all * beyond / width, 0.F); },
+              pull, place.beyond, place.width);
+    at_knots.scatter_add_(1, place.segment + 1, at_end).scatter_add_(1, place.segment, -pull - at_end);
   }
 
   [[nodiscard]] Tensor noise_to_latent(const Tensor& law, const Tensor& noise) const {
-    const Tensor probits = probit(noise).to(at::kFloat);
-    const Tensor segment = segment_holding(probits);
-    const Tensor fraction = probits.sub_(look_up(probits_, segment)).div_(look_up(spacings_, segment));
-    return at::lerp(law.gather(1, segment), law.slice(1, 1).gather(1, segment), fraction);
+    const Tensor probits = quick_probit(noise);
+    const auto knot = [bend = static_cast<float>(shape_.bend), rate = static_cast<float>(knots_per_unit_),
+                       middle = static_cast<float>(middle_knot_),
+                       last = static_cast<float>(shape_.segments - 1)](auto z) {
+      return each::clamp((z / (each::abs(z) + bend) * rate) + middle, 0, last);
+    };
+    const Tensor segment = fused(knot, probits).to(at::kLong);
+    const auto between = [](auto start, auto end, auto z, auto first, auto spacing) {
+      return start + ((end - start) * (z - first) / spacing);
+    };
+    return fused(between, law.gather(1, segment), law.slice(1, 1).gather(1, segment), probits,
+                 look_up(probits_, segment), look_up(spacings_, segment));
   }
 
-  [[nodiscard]] Tensor latent_to_code(const Tensor& latent) const {
-    return look_up(
-        lookup_, (latent - lookup_start_).div_(lookup_step_).clamp_(0, shape_.lookup_size - 1).to(at::kLong));
+  [[nodiscard]] Tensor lookup_step_of(const Tensor& latent) const {
+    const auto step = [start = static_cast<float>(lookup_start_), size = static_cast<float>(lookup_step_),
+                       last = static_cast<float>(shape_.lookup_size - 1)](auto x) {
+      return each::clamp((x - start) / size, 0, last);
+    };
+    return fused(step, latent).to(at::kInt);
   }
 
-  /// The probit of P(code < `codes`), as [members, 1, rows]. No segment counts as under `narrowest` wide,
-  /// which bounds the gradient.
-  [[nodiscard]] Tensor probit_below(const Tensor& law, const Tensor& codes, double narrowest = 1e-7) const {
-    const Tensor edge = look_up(edges_, codes).unsqueeze(1);
-    const Tensor segment =
-        (edge - law.detach().slice(1, 1, -1)).sign_().relu_().sum(1, /*keepdim=*/true).to(at::kLong);
+  [[nodiscard]] static Place place_of(const Tensor& law, const Tensor& point) {
+    const auto is_past = [](auto x, auto knot) { return each::where(x > knot, 1.F, 0 * x); };
+    const Tensor segment = fused(is_past, point, law.slice(1, 1, -1)).sum(1, /*keepdim=*/true).to(at::kLong);
     const Tensor start = law.gather(1, segment);
-    const Tensor fraction =
-        (edge - start) / (law.slice(1, 1).gather(1, segment) - start).clamp_min(narrowest);
-    return look_up(probits_, segment).addcmul_(fraction, look_up(spacings_, segment));
+    return {segment, point - start, law.slice(1, 1).gather(1, segment) - start};
+  }
+
+  /// No segment counts as under `narrowest` wide.
+  [[nodiscard]] Tensor probit_at(const Place& place, float narrowest) const {
+    const auto along = [narrowest](auto first, auto spacing, auto beyond, auto width) {
+      return first + (spacing * beyond / each::clamp_min(width, narrowest));
+    };
+    return fused(along, look_up(probits_, place.segment), look_up(spacings_, place.segment), place.beyond,
+                 place.width);
+  }
+
+  /// The probit of P(code < `codes`), as [members, 1, rows].
+  [[nodiscard]] Tensor probit_below(const Tensor& law, const Tensor& codes) const {
+    return probit_at(place_of(law, look_up(edges_, codes).unsqueeze(1)), 1e-7);
   }
 
   Form::Spline shape_;
@@ -139,13 +206,15 @@ class Spline final : public Family {
   Tensor centres_;  // [codes]
   std::vector<int64_t> atom_edges_;
   Tensor lookup_;  // The code at each step along the latent line; a search would cost as much as the network.
+  Tensor centre_lookup_;  // That code's centre.
   double lookup_start_;
   double lookup_step_;
   Tensor probits_;          // [knots]
   Tensor spacings_;         // [segments], in probits.
   Tensor probabilities_;    // [knots, 1]
-  Tensor weights_;          // [1, knots]: the probability that each knot stands for.
+  Tensor weights_;          // [knots, 1]: the probability that each knot stands for.
   Tensor gaps_to_offsets_;  // [knots, segments]: sums the gaps outwards from the median.
+  Tensor offsets_to_gaps_;  // Its transpose.
 };
 
 }  // namespace

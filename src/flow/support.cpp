@@ -86,7 +86,7 @@ Tensor Support::rules_out(const Tensor& column) const {
 
 Tensor Support::features(const Tensor& column) const {
   // No row lies so far out, and an intervention that does must not overflow a float.
-  if (!variable.lacks_order()) return warp(column).to(at::kFloat).clamp_(-1e4, 1e4).unsqueeze(1);
+  if (!variable.lacks_order()) return warp.floats(column).clamp_(-1e4, 1e4).unsqueeze(1);
   const Tensor level = codes(column).unsqueeze(1);
   return heights.new_zeros({column.size(0), size(), column.size(1)}).scatter_(1, level, heights.take(level));
 }

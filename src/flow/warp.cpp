@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tensor/fused.hpp"
+
 namespace icc {
 namespace {
 
@@ -10,6 +12,12 @@ double misfit(const Tensor& first, const Tensor& second) {
   const auto correlation =
       at::cosine_similarity(first - first.mean(), second - second.mean(), 0, 0).item<double>();
   return 1 - (correlation * correlation);
+}
+
+/// asinh, spelt out because LibTorch's own is not vectorised, and then standardised.
+template <typename Number>
+Number bent(const Number& x, auto mean, auto sd) {
+  return (each::copysign(each::log(each::sqrt((x * x) + 1) + each::abs(x)), x) - mean) / sd;
 }
 
 }  // namespace
@@ -43,22 +51,27 @@ Warp Warp::fit(const Tensor& sorted) {
       }
     }
   }
-  const Tensor bent = best(sorted);
-  best.mean_ = bent.mean().item<double>();
-  best.sd_ = count > 1 ? bent.std().item<double>() : 1;
+  const Tensor all = best(sorted);
+  best.mean_ = all.mean().item<double>();
+  best.sd_ = count > 1 ? all.std().item<double>() : 1;
   return best;
 }
 
 Tensor Warp::operator()(const Tensor& values) const {
-  if (width_ == 0) return (values - mean_).div_(sd_);
-  // asinh, spelt out because LibTorch's own is not vectorised.
-  const Tensor scaled = (values - centre_).div_(width_);
-  return (scaled * scaled).add_(1).sqrt_().add_(scaled.abs()).log_().copysign_(scaled).sub_(mean_).div_(sd_);
+  return width_ == 0 ? (values - mean_).div_(sd_) : bent((values - centre_).div_(width_), mean_, sd_);
+}
+
+Tensor Warp::floats(const Tensor& values) const {
+  if (width_ == 0) return (*this)(values).to(at::kFloat);
+  const auto formula = [mean = static_cast<float>(mean_), sd = static_cast<float>(sd_)](auto x) {
+    return bent(each::clamp(x, -1e18F, 1e18F), mean, sd);
+  };
+  return fused(formula, (values - centre_).div_(width_));
 }
 
 Tensor Warp::undo(const Tensor& warped) const {
-  Tensor bent = (warped * sd_).add_(mean_);
-  return width_ == 0 ? bent : bent.clamp_(-40, 40).sinh_().mul_(width_).add_(centre_);
+  Tensor scaled = (warped * sd_).add_(mean_);
+  return width_ == 0 ? scaled : scaled.clamp_(-40, 40).sinh_().mul_(width_).add_(centre_);
 }
 
 }  // namespace icc

@@ -18,6 +18,8 @@ class Warp {
 
   [[nodiscard]] Tensor parameters() const { return at::tensor({centre_, width_, mean_, sd_}, at::kDouble); }
   Tensor operator()(const Tensor& values) const;
+  /// The same as floats, which is quicker.
+  [[nodiscard]] Tensor floats(const Tensor& values) const;
   [[nodiscard]] Tensor undo(const Tensor& warped) const;
 
  private:

@@ -4,9 +4,34 @@
 
 namespace icc {
 
+namespace {
+
+/// For each node, how many points come before it at which every earlier node causes every later one.
+Nodes stages_of(const Dag& graph) {
+  Nodes surely_before(graph.size() + 1,
+                      graph.size());  // How many of the first nodes cause this one and all that follow.
+  for (int64_t node = graph.size() - 1; node >= 0; --node) {
+    const Nodes lineage = graph.with_ancestors({node});
+    int64_t first = 0;
+    while (first < node && lineage[first] == first) ++first;
+    surely_before[node] = std::min(first, surely_before[node + 1]);
+  }
+  Nodes stages(graph.size());
+  for (int64_t node = 1; node < graph.size(); ++node)
+    stages[node] = stages[node - 1] + (surely_before[node] == node ? 1 : 0);
+  return stages;
+}
+
+}  // namespace
+
 OrderSampler::OrderSampler(const Dag& graph, Seed seed)
-    : graph_(&graph), random_(seed.value()), times_(graph.size(), 0.0), uniforms_(graph.size()) {
-  std::vector<double> latest(times_.size(), 1.0);
+    : graph_(&graph),
+      stages_(stages_of(graph)),
+      random_(seed.value()),
+      times_(stages_.begin(), stages_.end()),
+      uniforms_(graph.size()) {
+  std::vector<double> latest = times_;
+  for (double& time : latest) ++time;
   const auto met = [](double early, double late) { return late - early < 1e-6; };
   int64_t burn_in = 0;
   for (; !std::ranges::equal(times_, latest, met); ++burn_in) {
@@ -29,8 +54,8 @@ void OrderSampler::uniforms_to_times(std::span<double> point) {
 
 void OrderSampler::sweep(std::span<double> times, std::span<const double> uniforms) const {
   for (int64_t node = 0; node < graph_->size(); ++node) {
-    double after = 0;
-    double before = 1;
+    auto after = static_cast<double>(stages_[node]);
+    double before = after + 1;
     for (const int64_t parent : graph_->parents(node)) after = std::max(after, times[parent]);
     for (const int64_t child : graph_->children(node)) before = std::min(before, times[child]);
     times[node] = after + (uniforms[node] * (before - after));

@@ -16,6 +16,9 @@ namespace icc {
 /// so a uniform point sorts into a uniform order. A Gibbs sweep redraws each time between its parents'
 /// latest and its children's earliest. The sweep is monotone, so chains started at all 0 and at all 1
 /// bracket every other start: when they meet, the start is forgotten. That sets the burn-in.
+///
+/// A deep graph would take long to mix. But where all before some point causes all after it, the two sides
+/// are independent, and each such stage gets a unit of time to itself.
 class OrderSampler {
  public:
   OrderSampler(const Dag& graph, Seed seed);
@@ -29,6 +32,7 @@ class OrderSampler {
   std::span<const double> fresh_uniforms();
 
   const Dag* graph_;
+  Nodes stages_;
   std::mt19937_64 random_;
   std::vector<double> times_;
   std::vector<double> uniforms_;

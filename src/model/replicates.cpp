@@ -31,8 +31,8 @@ class Lanes {
       const int64_t scramble = lane % scrambles;
       for (int64_t batch = batches_; batch < batches; ++batch) {
         if (batch % (std::ssize(sums_) / scrambles) != lane / scrambles) continue;
-        const Tensor measures = experiment_->measure(
-            {scramble * experiment_->models / scrambles, scramble, lane, points_[scramble].block(batch)});
+        const Tensor measures = experiment_->measure({scramble * experiment_->models / scrambles, scramble,
+                                                      lane, batch, points_[scramble].block(batch)});
         sums_[lane] = sums_[lane].defined() ? sums_[lane] + measures : measures;
         context.report(static_cast<double>(++done) / static_cast<double>(scrambles) / expected);
       }
@@ -96,12 +96,16 @@ Tally replicate(const Experiment& experiment, const Stopping& stopping, const Co
   Lanes lanes(experiment, context.device);
   const auto most = static_cast<double>(stopping.most_batches);
   double expected = most;
-  for (double batches = stopping.tolerance ? 1 : most;;) {
+  for (double batches = stopping.allowance ? 1 : most;;) {
     lanes.extend(static_cast<int64_t>(batches), expected, context);
     Tally tally = tally_of(experiment, lanes.means(), static_cast<int64_t>(batches));
-    if (batches >= most) return tally;
+    if (!stopping.allowance) return tally;
     const double shortfall =
-        tally.models == 0 ? 2 : std::pow(tally.worst_error / stopping.tolerance.value(), 2);
+        tally.models == 0
+            ? 2
+            : (tally.estimates.errors / stopping.allowance(tally.estimates)).square().max().item<double>();
+    tally.converged = shortfall < 1;
+    if (batches >= most) return tally;
     const bool waits = tally.models < experiment.models && tally.batches <= stopping.patience;
     if (!waits && (tally.models == 0 || shortfall < 1)) return tally;
     expected = std::min(most, std::ceil(batches * std::max(shortfall, 1.25)));

@@ -23,7 +23,8 @@ inline int64_t lane_count(int64_t models) { return 4 * scramble_count(models); }
 struct Draw {
   int64_t model;
   int64_t scramble;
-  int64_t lane;   ///< A lane's draws come one after another, so it may keep state.
+  int64_t lane;  ///< A lane's draws come one after another, so it may keep state.
+  int64_t batch;
   Tensor points;  ///< [dimensions, batch size]
 };
 
@@ -40,13 +41,6 @@ struct Experiment {
   std::function<Tensor(const Tensor& means)> statistic{};
   /// Ends the error for a measure that is not finite, as in "for these rows".
   std::string where;
-};
-
-/// In batches of each scramble.
-struct Stopping {
-  int64_t most_batches = 1;
-  std::optional<double> tolerance{};  ///< Stop sooner, once every standard error is below this.
-  int64_t patience = 0;               ///< How long to wait for a model that has shown nothing.
 };
 
 /// Doubles on the CPU, each [quantities].
@@ -70,11 +64,20 @@ double t_975(double degrees_of_freedom);
 /// margin is t(K - 1) sqrt(1 + 1/K) times that.
 double margin_per_sd(int64_t models);
 
+/// In batches of each scramble.
+struct Stopping {
+  int64_t most_batches = 1;
+  /// Stop sooner, once every standard error is below what this gives.
+  std::function<Tensor(const Estimates&)> allowance{};
+  int64_t patience = 0;  ///< How long to wait for a model that has shown nothing.
+};
+
 struct Tally {
   Estimates estimates;  ///< Undefined if no model showed anything.
   int64_t models = 0;   ///< Those that did.
   int64_t batches = 0;
   double worst_error = 0;
+  bool converged = false;
 };
 
 /// Throws InputError if a measure is not finite.

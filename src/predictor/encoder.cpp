@@ -1,5 +1,6 @@
 #include "icc/predictor/encoder.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "icc/model/blanks.hpp"
@@ -59,14 +60,43 @@ Encoder::Encoder(Variables variables, Tensor affine, Tensor bounds)
   is_indicator_ = index_tensor(is_indicator, affine_.device()).unsqueeze(1).to(at::kFloat);
 }
 
-Tensor Encoder::encode(const Tensor& values) const {
-  Tensor scaled = (within(bounds_, values) - affine_[0]).div_(affine_[1]).to(at::kFloat);
+Tensor Encoder::scaled(const Tensor& values) const {
+  Tensor all = (within(bounds_, values) - affine_[0]).div_(affine_[1]).to(at::kFloat);
   if (hidden_.numel() > 0)
-    scaled.index_copy_(0, hidden_, scaled.index_select(0, hidden_).mul_(1 - scaled.index_select(0, hiders_)));
-  if (features() == values.size(0)) return scaled;
+    all.index_copy_(0, hidden_, all.index_select(0, hidden_).mul_(1 - all.index_select(0, hiders_)));
+  return all;
+}
+
+Tensor Encoder::encode(const Tensor& values) const {
+  Tensor heights = scaled(values);
+  if (features() == values.size(0)) return heights;
   const Tensor positions = (values * is_indicator_).to(at::kLong).add_(first_features_);
-  return scaled.new_zeros({features(), values.size(1)})
-      .scatter_(0, positions, scaled.lerp_(is_indicator_, is_indicator_));
+  return heights.new_zeros({features(), values.size(1)})
+      .scatter_(0, positions, heights.lerp_(is_indicator_, is_indicator_));
+}
+
+Features Encoder::compact(const Tensor& values) const {
+  const auto is_wide = [](const Variable& it) {
+    return it.lacks_order() && std::ssize(it.levels) > Features::most_indicators;
+  };
+  if (std::ranges::none_of(variables_, is_wide)) return {encode(values).unsqueeze(0)};
+  const Tensor heights = scaled(values).unsqueeze(0);
+  Features all;
+  std::vector<Tensor> parts{heights.slice(1, 0, 0)};
+  for (int64_t i = -1, start = 0; const Variable& variable : variables_) {
+    const int64_t count = variable.lacks_order() ? std::ssize(variable.levels) : 1;
+    const Tensor own = heights.narrow(1, ++i, 1);
+    if (count == 1) {
+      parts.push_back(own);
+    } else if (const Tensor codes = values[i].to(at::kLong).view_as(own); is_wide(variable)) {
+      all.coded.push_back({start, count, codes, at::ones_like(own)});
+    } else {
+      parts.push_back(own.new_zeros({1, count, own.size(2)}).scatter_(1, codes, 1));
+    }
+    start += count;
+  }
+  all.plain = at::cat(parts, 1);
+  return all;
 }
 
 Encoder Encoder::first(int64_t count) const {

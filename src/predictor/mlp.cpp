@@ -29,12 +29,14 @@ NamedTensors Mlp::save() const {
 
 Tensor Mlp::predict(const Tensor& values) const {
   const at::NoGradGuard no_grad;
-  return in_units(in_pieces(values, 512, [&](const Tensor& part) {
-    Tensor units = encode(part).unsqueeze(0);
-    for (const Layer& layer : network_.layers)
-      units = layer(units, &layer == &network_.layers.back() ? Activation::none : Activation::relu);
-    return units.squeeze(0);
-  }));
+  return in_units(
+      in_pieces(values, network_.layers.front().weight.size(1) > 128 ? 512 : 2048, [&](const Tensor& part) {
+        Features units = encoder_.compact(part);
+        for (const Layer& layer : network_.layers)
+          units = {units.times(layer.weight, layer.bias,
+                               &layer == &network_.layers.back() ? Activation::none : Activation::relu)};
+        return units.plain.squeeze(0);
+      }));
 }
 
 Tensor Mlp::predict_encoded(const Tensor& features) const {

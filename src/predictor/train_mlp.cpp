@@ -29,6 +29,14 @@ Tensor outlier_bounds(const Dataset& inputs, const Dataset& target) {
   return any ? at::tensor(bounds, inputs.values.options()).view({-1, 2, 1}).transpose(0, 1) : Tensor();
 }
 
+/// In a long table, a few neighbouring rows stay together, since they share a line of the cache.
+Tensor shuffled_runs(int64_t rows, Seed seed) {
+  const int64_t run = rows < 5000 ? 1 : 8;
+  const Tensor order =
+      ((permutation((rows + run - 1) / run, seed) * run).unsqueeze(1) + at::arange(run)).flatten();
+  return order.masked_select(order < rows);
+}
+
 Dataset with_all_indicators(const Dataset& data, Names inputs) {
   for (const auto& name : blank_variables(select_with_indicators(data, inputs))) {
     if (!position_of(inputs, missing_name(name))) inputs.push_back(missing_name(name));
@@ -101,7 +109,8 @@ Convergence MlpTask::train(const Network& network, const Dataset& validation, bo
   const int64_t members = network.layers.front().weight.size(0);
   const int64_t rows = inputs_.rows();
   std::vector<Tensor> orders(members);
-  for (int64_t member = 0; member < members; ++member) orders[member] = permutation(rows, seed.child(member));
+  for (int64_t member = 0; member < members; ++member)
+    orders[member] = shuffled_runs(rows, seed.child(member));
   const Batches batches({inputs_.values, targets_}, at::stack(orders).to(targets_.device()),
                         options_.batch_size);
   const Tensor checked = prepare(where_seen(validation, outcome_.name).slice(0, most_checked_rows));

@@ -45,7 +45,10 @@ Parameters parameters(Focus& focus) {
 Parameters parameters(ExplainOptions& options) {
   const Parameters own{
       aggregate_parameter(options.aggregate),
-      parameter("tolerance", options.tolerance, "Draw until every standard error is below this", {1e-9, 1}),
+      parameter("tolerance", options.tolerance,
+                "Draw until every standard error is below this [0.001, or until an interval could not narrow "
+                "by 1%]",
+                {1e-9, 1}),
       parameter("budget", options.budget,
                 "The most predictions for each aggregate [9 million, plus 100,000 a variable]", {1, 1e11}),
       groups_parameter(options.groups, "More variables to report as one sum, as in protected=sex,age")};

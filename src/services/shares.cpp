@@ -82,7 +82,9 @@ void merge_variables(IccResult& result, const Run& run) {
 std::vector<IccResult> under_each_graph(const Session& session, std::vector<const Predictor*> predictors,
                                         IccOptions options) {
   std::vector<IccResult> results{estimate_icc(predictors, session.flows, options, session.context)};
-  const double tolerance = options.tolerance;
+  const double tolerance =
+      options.relative ? std::max(options.tolerance, results.front().worst_error) : options.tolerance;
+  options.relative = false;
   const int64_t spent = results.front().evaluations;
   for (const auto& [flow, weight] : session.run->alternatives) {
     const double slack = weight > 0 ? std::min(3.0, 1 / std::sqrt(weight)) : 4;
@@ -107,14 +109,15 @@ Shares shares_under(Aggregate aggregate, Session& session, const ExplainOptions&
 
   const std::string name = name_of(aggregate);
   session.context.begin(std::format("Estimating {} shares", name));
+  const double tolerance = options.tolerance.value_or(IccOptions().tolerance);
   const auto results = under_each_graph(
-      session, predictors, {aggregate, options.tolerance, options.budget, groups, session.seed(name)});
+      session, predictors,
+      {aggregate, tolerance, options.budget, groups, session.seed(name), !options.tolerance});
   IccResult result = over_graphs(run, results);
   merge_variables(result, run);
   cover_misfit(result, run.misfit);
   Warnings& warnings = session.about.warnings;
-  if (!result.converged)
-    warnings.emplace_back(warning::BudgetSpent{name, result.worst_error, options.tolerance});
+  if (!result.converged) warnings.emplace_back(warning::BudgetSpent{name, result.worst_error, tolerance});
   if (result.constant_models > 0)
     warnings.emplace_back(warning::ConstantFlows{name, result.constant_models, session.about.flows});
   return {result, directions_that_matter(run, results)};

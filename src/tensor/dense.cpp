@@ -6,12 +6,16 @@
 
 #ifdef ICC_ONEDNN
 #include <dnnl.hpp>
+
+#include <map>
+#include <unordered_map>
 #endif
 
 namespace icc {
 namespace {
 
-Tensor activated(const Tensor& values, Activation activation) {
+Tensor activated(Tensor values, Activation activation) {
+  if (activation == Activation::silu) return at::silu_(values);
   return activation == Activation::relu ? values.relu_() : values;
 }
 
@@ -19,8 +23,7 @@ Tensor activated(const Tensor& values, Activation activation) {
 
 /// A thin or small product gains too little to repay half a millisecond of compiling.
 bool suits_onednn(const Tensor& weight, const Tensor& input) {
-  return input.is_cpu() && std::min(weight.size(1), input.size(2)) >= 8 &&
-         weight.numel() * input.size(2) >= 1 << 17;
+  return input.is_cpu() && weight.size(1) >= 8 && weight.numel() * input.size(2) >= 1 << 15;
 }
 
 /// oneDNN has fast kernels for a whole matrix or its transpose, and a slow one for any other layout.
@@ -28,30 +31,56 @@ Tensor whole(const Tensor& matrices) {
   return matrices.is_contiguous() || matrices.mT().is_contiguous() ? matrices : matrices.contiguous();
 }
 
+/// Even with its own cache, oneDNN takes as long to describe a small product as to run it.
+class Kernel {
+ public:
+  Kernel(const std::array<Tensor, 3>& operands, bool adds, Activation activation) {
+    for (size_t i = 0; const Tensor& matrices : operands) {
+      using Layout = dnnl::memory::format_tag;
+      const Layout layout = matrices.is_contiguous() ? Layout::abc : Layout::acb;
+      arguments_[roles.at(i++)] =
+          dnnl::memory({matrices.sizes().vec(), dnnl::memory::data_type::f32, layout}, engine(), nullptr);
+    }
+    dnnl::post_ops afterwards;
+    if (adds) afterwards.append_sum();
+    if (activation == Activation::relu) afterwards.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
+    if (activation == Activation::silu) afterwards.append_eltwise(dnnl::algorithm::eltwise_swish, 1, 0);
+    dnnl::primitive_attr attributes;
+    attributes.set_post_ops(afterwards);
+    const auto shape = [&](size_t i) { return arguments_[roles.at(i)].get_desc(); };
+    product_ = dnnl::matmul({engine(), shape(0), shape(1), shape(2), attributes});
+  }
+
+  void operator()(const std::array<Tensor, 3>& operands) {
+    thread_local const dnnl::stream stream(engine());
+    for (size_t i = 0; const Tensor& matrices : operands)
+      arguments_[roles.at(i++)].set_data_handle(matrices.data_ptr<float>());
+    product_.execute(stream, arguments_);
+  }
+
+ private:
+  static constexpr std::array roles{DNNL_ARG_SRC, DNNL_ARG_WEIGHTS, DNNL_ARG_DST};
+
+  static const dnnl::engine& engine() {
+    static const dnnl::engine cpu(dnnl::engine::kind::cpu, 0);
+    return cpu;
+  }
+
+  std::unordered_map<int, dnnl::memory> arguments_;
+  dnnl::matmul product_;
+};
+
 Tensor onednn_dense(const Tensor& weight, const Tensor& input, const Tensor& offset, Activation activation) {
-  static const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
-  thread_local const dnnl::stream stream(engine);
-  const auto memory = [](const Tensor& matrices) {
-    using Layout = dnnl::memory::format_tag;
-    const Layout layout = matrices.is_contiguous() ? Layout::abc : Layout::acb;
-    return dnnl::memory({matrices.sizes().vec(), dnnl::memory::data_type::f32, layout}, engine,
-                        matrices.data_ptr<float>());
-  };
+  using Key = std::tuple<std::array<int64_t, 4>, std::array<bool, 3>, Activation>;
+  thread_local std::map<Key, Kernel> kernels;
   const std::array operands{whole(weight), whole(input),
                             input.new_empty({input.size(0), weight.size(1), input.size(2)})};
-  const auto [left, right, result] =
-      std::array{memory(operands[0]), memory(operands[1]), memory(operands[2])};
-
-  dnnl::post_ops afterwards;
-  if (offset.defined()) {
-    operands[2].copy_(offset);
-    afterwards.append_sum();
-  }
-  if (activation == Activation::relu) afterwards.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
-  dnnl::primitive_attr attributes;
-  attributes.set_post_ops(afterwards);
-  dnnl::matmul({engine, left.get_desc(), right.get_desc(), result.get_desc(), attributes})
-      .execute(stream, {{DNNL_ARG_SRC, left}, {DNNL_ARG_WEIGHTS, right}, {DNNL_ARG_DST, result}});
+  const Key key{{input.size(0), weight.size(1), input.size(1), input.size(2)},
+                {operands[0].is_contiguous(), operands[1].is_contiguous(), offset.defined()},
+                activation};
+  if (offset.defined()) operands[2].copy_(offset);
+  if (kernels.size() > 1000) kernels.clear();
+  kernels.try_emplace(key, operands, offset.defined(), activation).first->second(operands);
   return operands[2];
 }
 

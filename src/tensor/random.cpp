@@ -37,6 +37,19 @@ Tensor standardised_normals(at::IntArrayRef shape, Seed seed) {
 
 Tensor permutation(int64_t count, Seed seed) { return at::randperm(count, generator(seed), at::kLong); }
 
+Tensor latin_supercube(const Tensor& net, at::IntArrayRef sizes, Seed seed) {
+  const Tensor cells = (net * grid_size).to(at::kInt);
+  const Tensor orders =
+      uniforms({std::ranges::max(sizes), net.size(1)}, seed).to(net.device()).argsort(/*stable=*/true, 1);
+  std::vector<Tensor> parts;
+  for (const int64_t size : sizes) {
+    const Tensor shifts =
+        at::randint(grid_size, {size, 1}, generator(seed.child(parts.size())), at::kInt).to(net.device());
+    parts.push_back(cells[std::ssize(parts)].take(orders.slice(0, 0, size)).bitwise_xor_(shifts));
+  }
+  return cell_centres(at::cat(parts));
+}
+
 SobolSequence::SobolSequence(int64_t dimensions, int64_t block_size, Seed seed, at::Device device)
     : block_bits_(std::countr_zero(static_cast<uint64_t>(block_size))),
       padding_(std::max<int64_t>(0, dimensions - sobol_dimensions)),

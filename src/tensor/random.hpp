@@ -17,6 +17,11 @@ Tensor balanced_normals(at::IntArrayRef shape, Seed seed);
 Tensor standardised_normals(at::IntArrayRef shape, Seed seed);
 Tensor permutation(int64_t count, Seed seed);
 
+/// Owen's Latin supercube, [sum of `sizes`, points]. Each dimension of `net` is repeated so many times, with
+/// a shift of its own. The k-th repeats share an order of the points, so together they are as even as the
+/// net, and they are independent of the rest.
+Tensor latin_supercube(const Tensor& net, at::IntArrayRef sizes, Seed seed);
+
 /// One random scramble of the Sobol sequence, read in blocks in any order.
 ///
 /// Each point is uniform, so means are unbiased. The points are not independent, so a standard error must

@@ -33,9 +33,7 @@ class Descent {
         square_(zeros_like(parameters)),
         steps_(parameters.size(), at::zeros({}, parameters.front().options())) {}
 
-  void step(const Tensor& loss, double rate) {
-    Tensors gradients = torch::autograd::grad({loss}, parameters_);
-    const at::NoGradGuard no_grad;
+  void step(Tensors gradients, double rate) {
     if (schedule_.optimizer == Optimizer::sgd) {
       at::_foreach_add_(parameters_, gradients, -rate);
       return;
@@ -44,7 +42,7 @@ class Descent {
     steps_.front().add_(1);
     // A short memory (0.99) and a tiny epsilon let Adam keep pace as a deterministic variable's loss
     // vanishes.
-    at::_fused_adamw_(parameters_, gradients, mean_, square_, {}, steps_, rate, 0.9, 0.99,
+    at::_fused_adamw_(parameters_, gradients, mean_, square_, {}, steps_, rate, schedule_.momentum, 0.99,
                       schedule_.weight_decay, 1e-12, /*amsgrad=*/false, /*maximize=*/false);
   }
 
@@ -63,7 +61,7 @@ class EarlyStopping {
       : schedule_(schedule), best_(copies(parameters)) {}
 
   void record(const Tensors& parameters, double loss, int64_t step) {
-    const double least_gain = std::max(schedule_.least_gain, std::abs(loss) * 1e-4);
+    const double least_gain = std::max(schedule_.least_gain, std::abs(loss) * schedule_.least_fraction);
     stale_checks_ = loss + least_gain < best_loss_ || step <= schedule_.least_steps ? 0 : stale_checks_ + 1;
     best_loss_ = std::min(best_loss_, loss);
     if (loss <= best_loss_ + (std::abs(best_loss_) * schedule_.slack)) at::_foreach_copy_(best_, parameters);
@@ -77,6 +75,9 @@ class EarlyStopping {
   [[nodiscard]] double rate_factor(double budget_used) const {
     if (schedule_.slowdowns == 0) return 1;
     return std::min(std::pow(0.3, plateaus_), 2 * (1 - budget_used));
+  }
+  [[nodiscard]] bool is_as_good(double loss) const {
+    return loss <= best_loss_ + (std::abs(best_loss_) * schedule_.least_fraction);
   }
   [[nodiscard]] bool finished() const { return plateaus_ > schedule_.slowdowns; }
   [[nodiscard]] const Tensors& best() const { return best_; }
@@ -93,7 +94,12 @@ class EarlyStopping {
 
 Convergence minimise(const Tensors& parameters, const Objective& objective, const Schedule& schedule,
                      const Context& context) {
-  for (const auto& parameter : parameters) parameter.requires_grad_(true);
+  for (const auto& parameter : parameters) parameter.requires_grad_(!objective.gradients);
+  const auto gradients = [&](int64_t step) {
+    if (objective.gradients) return objective.gradients(step);
+    const at::AutoGradMode with_grad(true);
+    return torch::autograd::grad({objective.loss(step)}, parameters);
+  };
   Descent descent(parameters, schedule);
   EarlyStopping stopping(parameters, schedule);
   const Tensors mean = copies(parameters);
@@ -101,19 +107,20 @@ Convergence minimise(const Tensors& parameters, const Objective& objective, cons
     return static_cast<double>(step) / static_cast<double>(schedule.max_steps);
   };
 
-  const at::NoGradGuard no_grad;
   int64_t step = 0;
-  if (schedule.judges_start) stopping.record(parameters, objective.validation(), step);
-  while (step < schedule.max_steps && !stopping.finished()) {
-    for (int64_t taken = 1; taken <= schedule.steps_per_check && step < schedule.max_steps; ++taken, ++step) {
-      {
-        const at::AutoGradMode with_grad(true);
-        const double factor = objective.validation ? stopping.rate_factor(budget_used(step)) : 1;
-        context.throw_if_stopped();
-        descent.step(objective.loss(step), schedule.learning_rate * factor);
-      }
+  const auto advance = [&](int64_t steps) {
+    for (int64_t taken = 1; taken <= steps && step < schedule.max_steps; ++taken, ++step) {
+      const double factor = objective.validation ? stopping.rate_factor(budget_used(step)) : 1;
+      context.throw_if_stopped();
+      descent.step(gradients(step), schedule.learning_rate * factor);
       if (objective.validation) at::_foreach_lerp_(mean, parameters, 1.0 / static_cast<double>(taken));
     }
+  };
+
+  const at::NoGradGuard no_grad;
+  if (schedule.judges_start) stopping.record(parameters, objective.validation(), step);
+  while (step < schedule.max_steps && !stopping.finished()) {
+    advance(schedule.steps_per_check);
     const Tensors latest = copies(parameters);
     if (objective.validation) {
       at::_foreach_copy_(parameters, mean);
@@ -125,8 +132,12 @@ Convergence minimise(const Tensors& parameters, const Objective& objective, cons
     at::_foreach_copy_(parameters, latest);
     context.report(budget_used(step));
   }
-
   if (objective.validation) at::_foreach_copy_(parameters, stopping.best());
+  if (schedule.polish_steps > 0 && step < schedule.max_steps) {
+    advance(schedule.polish_steps);
+    at::_foreach_copy_(parameters, mean);
+    if (!stopping.is_as_good(objective.validation())) at::_foreach_copy_(parameters, stopping.best());
+  }
   for (const auto& parameter : parameters) parameter.requires_grad_(false);
   context.report(1);
   return {step, stopping.finished() ? Ending::plateau : Ending::step_limit};

@@ -4,8 +4,7 @@
 #include <bit>
 #include <utility>
 
-// The widest vectors that the processor has are chosen when the program starts.
-#define ICC_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]  // NOLINT(*-macro-usage)
+#include "tensor/vectorised.hpp"
 
 namespace icc {
 namespace {
@@ -50,12 +49,9 @@ inline void choose(const Bytes& bins, uint8_t cut, const Bytes& left, const Byte
 ICC_VECTORISED void sweep(std::span<const Evaluator::Step> steps, std::span<const Bytes> bins,
                           std::span<Bytes> workspace, std::span<const double> leaves,
                           Block& __restrict sums) {
-  // NOLINTNEXTLINE(modernize-loop-convert): clang fails to link an iterator that only a cloned function uses.
-  for (size_t i = 0; i < steps.size(); ++i) {
-    const auto& [column, left, right, result, cut] = steps[i];
+  for (const auto& [column, left, right, result, cut] : steps)
     choose(bins[column], cut, workspace[left], workspace[right], workspace[result]);
-  }
-  const Bytes& reached = workspace[steps[steps.size() - 1].result];
+  const Bytes& reached = workspace[steps.back().result];
 #pragma GCC unroll 8
   for (size_t row = 0; row < block_rows; ++row) sums[row] += leaves[reached[row]];
 }

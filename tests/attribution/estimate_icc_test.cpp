@@ -88,6 +88,32 @@ TEST(EstimateIcc, StandardErrorsMatchTheSpreadOverSeeds) {
   EXPECT_NEAR(std::sqrt(mean_of(column(scores).square())), 1.07, 0.3);  // The sd of t(15).
 }
 
+// Jansen's estimate alone would have an error of sqrt(share / walks), which here is 0.0014 or more.
+TEST(EstimateIcc, IsMorePreciseForASmallerShare) {
+  std::vector<Equation> equations;
+  Names names;
+  for (int i = 0; i < 100; ++i) equations.push_back(linear(names.emplace_back(std::format("x{}", i))));
+  const auto result = estimate_icc(Formula(names, [](const Columns& x) { return at::stack(x).sum(0); }),
+                                   ensemble(equations), {.budget = 500'000});
+  ASSERT_LE(result.evaluations / 101, 5000);
+  EXPECT_LT((shares_of(result) - 0.01).square().mean().sqrt().item<double>(), 0.0003);
+}
+
+TEST(EstimateIcc, StopsOnceMoreDrawsCouldNotNarrowAnInterval) {
+  Ensemble models;
+  for (int i = 0; i < 8; ++i)
+    models.push_back(ensemble({linear("a"), linear("b", {{"a", 1 + (0.1 * i)}})})[0]);
+  const Formula curve({"b"}, [](const Columns& x) { return x[0].pow(3); });
+  const auto with = [&](double tolerance, bool relative) {
+    return estimate_icc(curve, models, {.tolerance = tolerance, .relative = relative});
+  };
+  const IccResult quick = with(2e-4, true);
+  const IccResult slow = with(2e-4, false);
+  EXPECT_TRUE(quick.converged);
+  EXPECT_LT(quick.evaluations * 10, slow.evaluations);
+  EXPECT_NEAR((quick["a"].high - quick["a"].low) / (slow["a"].high - slow["a"].low), 1, 0.2);
+}
+
 TEST(EstimateIcc, StopsAtItsBudgetAndSaysSo) {
   const Case& known = cases().at("tails");
   const auto result = estimate_icc(known.predictor, known.model, {.tolerance = 1e-7, .budget = 10'000});
@@ -113,13 +139,14 @@ TEST(EstimateIcc, CountsTheModelsUnderWhichNothingVaries) {
 
 TEST(Walk, EqualsRecomputingEveryVariableAtEveryStep) {
   for (uint64_t seed = 0; seed < 5; ++seed) {
-    const Case linear = random_linear_case(8, seed);
+    const int64_t size = seed == 0 ? 40 : 8;
+    const Case linear = random_linear_case(size, seed);
     const StructuralModel& model = *linear.model.front();
     const Players players(model, linear.predictor);
     const Walks walks =
         WalkMaker(players, Aggregate::shapley, seed)(uniforms({players.walk_dimensions(), 20}, seed));
     const Tensor y = predict_along(walks, players, model, linear.predictor);
-    for (int64_t step = 0; step <= 8; ++step) {
+    for (int64_t step = 0; step <= size; ++step) {
       EXPECT_LT(
           largest_gap(y[0][step],
                       noise_to_values(model, at::where(walks.steps <= step, walks.to, walks.from)).sum(0)),

@@ -109,5 +109,18 @@ TEST(Score, MatchesAWorkedExample) {
   EXPECT_DOUBLE_EQ(metrics[2].value, 3.5 / 4);
 }
 
+TEST(Mlp, LooksUpACategoryOfManyLevelsAsItsIndicatorsWould) {
+  const auto category = [](const std::string& name, size_t levels) {
+    return Variable{name, Kind::unordered, Names(levels, "level")};
+  };
+  const Tensor u = uniforms({4, 300}, 1);
+  const Dataset rows{{category("few", 3), category("many", 200), {"x"}, category("more", 90)},
+                     at::stack({(u[0] * 3).floor(), (u[1] * 200).floor(), u[2], (u[3] * 90).floor()})};
+  const Encoder encoder = Encoder::fit(rows, Scaling::standard);
+  const Mlp mlp(encoder, Network::random(1, {encoder.features(), 8, 2}, 2, at::kCPU),
+                column({0, 1}).flatten());
+  EXPECT_LT(largest_gap(mlp.predict(rows.values), mlp.predict_encoded(mlp.encode(rows.values))), 1e-6);
+}
+
 }  // namespace
 }  // namespace icc::test

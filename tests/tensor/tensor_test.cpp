@@ -4,6 +4,7 @@
 #include "model/replicates.hpp"
 #include "support/matchers.hpp"
 #include "tensor/distinct.hpp"
+#include "tensor/fused.hpp"
 #include "tensor/parallel.hpp"
 #include "tensor/random.hpp"
 
@@ -69,6 +70,32 @@ TEST(Dense, AgreesWithDoubleArithmeticInValuesAndGradientsForAnyShapeAndLayout) 
     const at::NoGradGuard no_grad;
     EXPECT_LT(largest_gap(compute(), exact), 1e-4) << trial;
   }
+}
+
+TEST(Fused, GivesWhatItsFormulaGivesOnTensorsUnderAnyBroadcast) {
+  const auto formula = [](auto x, auto y, auto z) {
+    return each::where(x > y, each::exp2(each::clamp(x * 30, -90, 4)), each::log(each::abs(y) + 1e-3F)) +
+           each::sigmoid(z * 20);
+  };
+  for (const int64_t rows : {1, 7, 256, 700}) {
+    const Tensor x = normals({3, rows, 5}, rows).to(at::kFloat).mT();
+    const Tensor y = normals({3, 2, rows}, rows + 1).slice(1, 1);
+    const Tensor z = normals({5, 1}, rows + 2).to(at::kFloat);
+    EXPECT_LT(largest_gap(fused(formula, x, y, z), formula(x, y.to(at::kFloat), z)), 1e-5) << rows;
+  }
+}
+
+TEST(QuickProbit, KeepsBothTails) {
+  const Tensor scores = at::linspace(-7, 7, 2001, at::kDouble);
+  EXPECT_LT(largest_gap(quick_probit(at::special_erfc(-scores / std::numbers::sqrt2) / 2), scores), 3e-5);
+}
+
+TEST(LatinSupercube, KeepsEachNetAndJoinsThemAtRandom) {
+  const Tensor points = latin_supercube(SobolSequence(2, 256, 1).block(0), {40, 40}, 2);
+  const Tensor cells = (points * 16).floor();
+  for (const int64_t k : {0, 17, 39})
+    EXPECT_EQ(std::get<0>(at::_unique((cells[k] * 16) + cells[40 + k])).numel(), 256);
+  EXPECT_LT((points.slice(0, 0, 40).corrcoef() - at::eye(40)).abs().max().item<double>(), 0.3);
 }
 
 TEST(InPieces, GivesEveryRowItsOwnResultFromAFewSizes) {

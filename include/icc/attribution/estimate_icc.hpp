@@ -24,6 +24,8 @@ struct IccOptions {
   std::optional<int64_t> budget{};
   Groups groups{};  ///< Sets of variables whose shares are also reported as one sum.
   Seed seed{};
+  bool relative =
+      false;  ///< Whether a share is also precise enough once more draws could not narrow its interval by 1%.
 };
 
 struct Share : Estimate {
@@ -51,7 +53,7 @@ struct IccResult {
 /// With psi(I) = Var(E[Y | noise of I]) / Var(Y), a variable's share is the mean of psi(I + j) - psi(I)
 /// over orderings, where I is whatever comes before j. Several outputs add their variances.
 /// The members of one of the model's blocks switch together, so only the sum of their shares means anything.
-/// Draws until every standard error is below `options.tolerance` or the budget is spent.
+/// Draws until every share is precise enough, or the budget is spent.
 /// The models and the predictor are on the context's device.
 /// Throws InputError if the prediction is constant or not finite.
 IccResult estimate_icc(const Predictor& predictor, const Ensemble& models, const IccOptions& options,

@@ -4,6 +4,7 @@
 
 #include "icc/core/spelling.hpp"
 #include "icc/model/dataset.hpp"
+#include "icc/training/features.hpp"
 
 namespace icc {
 
@@ -29,6 +30,8 @@ class Encoder {
 
   /// From [variables, rows] to floats [features, rows].
   [[nodiscard]] Tensor encode(const Tensor& values) const;
+  /// The same, with each category of many levels as its codes.
+  [[nodiscard]] Features compact(const Tensor& values) const;
   /// Of the first `count` variables alone.
   [[nodiscard]] Encoder first(int64_t count) const;
   /// The inverse, differentiably, if there are no indicators or bounds.
@@ -37,6 +40,9 @@ class Encoder {
   [[nodiscard]] Tensor sum_by_variable(const Tensor& by_feature) const;
 
  private:
+  /// [variables, rows]: before any category is spread over its indicators.
+  [[nodiscard]] Tensor scaled(const Tensor& values) const;
+
   Variables variables_;
   Tensor affine_;
   Tensor bounds_;

@@ -12,13 +12,13 @@
 namespace icc {
 
 struct MlpOptions {
-  std::vector<int64_t> hidden{256, 256};
+  std::vector<int64_t> hidden{64, 64};
   Scaling scaling = Scaling::standard;
   Optimizer optimizer = Optimizer::adam;
-  double learning_rate = 0.002;
+  double learning_rate = 0.005;
   int64_t batch_size = 256;
   int64_t max_steps = 20'000;
-  int64_t patience = 4;  ///< In checks, which come once an epoch. 0 turns early stopping off.
+  int64_t patience = 3;  ///< In checks, which come once an epoch. 0 turns early stopping off.
   int64_t slowdowns = 2;
 };
 

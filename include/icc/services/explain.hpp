@@ -11,7 +11,9 @@ using ByAggregate = std::map<Aggregate, Result>;
 
 struct ExplainOptions {
   std::optional<Aggregate> aggregate{};  ///< By default both.
-  double tolerance = IccOptions().tolerance;
+  /// The largest standard error to accept. By default 0.001, or more for a share whose interval more draws
+  /// could not narrow by 1%.
+  std::optional<double> tolerance{};
   std::optional<int64_t> budget{};  ///< As in `IccOptions`.
   Groups groups{};                  ///< Beside the run's.
   RatingOptions rating{};

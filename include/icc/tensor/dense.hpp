@@ -6,7 +6,7 @@
 
 namespace icc {
 
-enum class Activation : uint8_t { none, relu };
+enum class Activation : uint8_t { none, relu, silu };
 
 /// activation(weight input + offset), for floats: [members, outputs, inputs] times [members, inputs, rows].
 /// `offset` broadcasts to the result, or is undefined. It is differentiable.
