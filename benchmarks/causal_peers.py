@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import lightgbm
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -14,26 +15,42 @@ import torch
 import zuko
 from dowhy import gcm
 
-from tables import Case, random_model, shipped
+from jobs import tree_job
+from tables import Case, random_equations, random_model, shapley_variances, shipped
 from timing import ICC, icc, print_row, shares, timed
 
 # By enumeration, for P(dysp | bronc, either).
 ASIA_SHARES = {"asia": 0.0003, "tub": 0.0129, "smoke": 0.2167, "lung": 0.0427, "bronc": 0.7274}
 
 
-def dowhy_shares(graph: Any, data: pd.DataFrame) -> tuple[float, dict[str, float]]:
-    """DoWhy's defaults on every core. It is handed the true prediction, and its fitting is not timed."""
+def dowhy_shares(graph: Any, data: pd.DataFrame) -> tuple[float, float, dict[str, float]]:
+    """DoWhy's defaults, handed the true prediction: the seconds to fit and to explain, and the shares."""
     model = gcm.StructuralCausalModel(graph)
     gcm.config.disable_progress_bars()
     gcm.util.general.set_random_seed(0)
-    gcm.auto.assign_causal_mechanisms(model, data)
-    gcm.fit(model, data)
+    fitting = timed(lambda: (gcm.auto.assign_causal_mechanisms(model, data), gcm.fit(model, data)))[0]
     seconds, variances = timed(lambda: gcm.intrinsic_causal_influence(model, "prediction"))
-    return seconds, {name: variances[name] / sum(variances.values()) for name in variances}
+    return fitting, seconds, {name: variances[name] / sum(variances.values()) for name in variances}
+
+
+class Fitted(gcm.ml.PredictionModel):  # type: ignore[misc]
+    """A model that DoWhy is to take as it is."""
+
+    def __init__(self, booster: lightgbm.Booster) -> None:
+        self._booster = booster
+
+    def fit(self, inputs: Any, targets: Any) -> None:
+        pass
+
+    def predict(self, inputs: Any) -> Any:
+        return self._booster.predict(inputs)[:, None]
+
+    def clone(self) -> "Fitted":
+        return self
 
 
 def against_dowhy(folder: Path) -> None:
-    print_row("case", "icc s", "DoWhy s", "times faster", "icc's worst error", "DoWhy's")
+    print_row("case", "icc s", "DoWhy s", "times faster", "with the fitting", "icc's worst error", "DoWhy's")
     for case in [
         shipped(folder, "asia"),
         random_model(folder, 10, 10_000, linear=True),
@@ -46,12 +63,12 @@ def against_dowhy(folder: Path) -> None:
         else:
             bronc, either = table["bronc"] == "yes", table["either"] == "yes"
             prediction = 0.1 + 0.7 * bronc + 0.6 * either - 0.5 * (bronc & either)
-        icc("train", *case.arguments(), "--out", folder / "run", "--force")
+        training = icc("train", *case.arguments(), "--out", folder / "run", "--force")
         ours = icc("explain", "--model", folder / "run", "--aggregate", "shapley", repeats=3)
         inputs = table.drop(columns=case.target)
         graph = nx.DiGraph([edge for edge in case.edges() if case.target not in edge])
         graph.add_edges_from((name, "prediction") for name in inputs)
-        seconds, theirs = dowhy_shares(
+        fitting, seconds, theirs = dowhy_shares(
             graph, inputs.assign(prediction=prediction).iloc[: len(table) * 85 // 100]
         )
         del theirs["prediction"]
@@ -59,7 +76,47 @@ def against_dowhy(folder: Path) -> None:
         errors = [
             max(abs(found[name] - truth.get(name, 0)) for name in found) for found in (shares(ours), theirs)
         ]
-        print_row(case.name, ours.seconds, seconds, seconds / ours.seconds, *errors)
+        whole = (fitting + seconds) / (training.seconds + ours.seconds)
+        print_row(case.name, ours.seconds, seconds, seconds / ours.seconds, whole, *errors)
+
+
+def on_trees(folder: Path) -> None:
+    """Both explain the same LightGBM model. The truth is icc's definition, on the true equations."""
+    job = tree_job(folder)
+    booster = lightgbm.Booster(model_file=folder / "trees.txt")
+    variances = shapley_variances(
+        lambda noise: booster.predict(random_equations(20)(noise).T)[None], 20, 100_000
+    )
+    training = icc("train", *job.case.arguments(), *job.model, "--out", folder / "run", "--force")
+    ours = icc("explain", "--model", folder / "run", "--aggregate", "shapley", repeats=3)
+
+    inputs = pd.read_csv(job.case.data).drop(columns=job.case.target)
+    graph = nx.DiGraph(job.case.edges())
+    graph.add_nodes_from(inputs)
+    model = gcm.StructuralCausalModel(graph)
+    gcm.config.disable_progress_bars()
+    gcm.util.general.set_random_seed(0)
+    fitting = timed(lambda: (gcm.auto.assign_causal_mechanisms(model, inputs), gcm.fit(model, inputs)))[0]
+    model.graph.add_edges_from((name, "z") for name in inputs)
+    mechanism = gcm.AdditiveNoiseModel(Fitted(booster))
+    model.set_causal_mechanism("z", mechanism)
+    gcm.fitting_sampling.fit_causal_model_of_target(model, "z", inputs.assign(z=booster.predict(inputs)))
+    seconds, theirs = timed(lambda: gcm.intrinsic_causal_influence(model, "z"))
+
+    truth = pd.Series(variances / variances.sum(), inputs.columns)
+    errors = [
+        (pd.Series(found) / sum(found.values()) - truth).abs().max() for found in (shares(ours), theirs)
+    ]
+    print_row(
+        "icc explain s",
+        "DoWhy s",
+        "times faster",
+        "icc train s",
+        "DoWhy's fit",
+        "icc's worst error",
+        "DoWhy's",
+    )
+    print_row(ours.seconds, seconds, seconds / ours.seconds, training.seconds, fitting, *errors)
 
 
 def on_random_models(folder: Path, first: int, count: int) -> None:
@@ -73,7 +130,7 @@ def on_random_models(folder: Path, first: int, count: int) -> None:
         case = json.loads((folder / f"{seed}.json").read_text())
         graph = nx.DiGraph(case["edges"])
         graph = graph.subgraph(nx.ancestors(graph, "prediction") | {"prediction"}).copy()
-        seconds, theirs = dowhy_shares(graph, pd.read_csv(folder / f"{seed}.csv", skipinitialspace=True))
+        _, seconds, theirs = dowhy_shares(graph, pd.read_csv(folder / f"{seed}.csv", skipinitialspace=True))
         errors.append(
             (case["error"], max(abs(theirs.get(name, 0) - share) for name, share in case["shares"].items()))
         )

@@ -14,7 +14,7 @@ from timing import icc, print_row, timed
 
 
 def against_distribution_change(folder: Path) -> None:
-    """One variable's mean moves, and another's slopes steepen. Both tools learn the outcome's mechanism too."""
+    """One variable's mean moves, and another's slopes steepen. Both tools learn the outcome too."""
     old = random_equations(10)
     moved, steepened = 1, old.terms[-3][0]
     new = replace(old, terms=[(n, p, w * (1.6 if n == steepened else 1), s) for n, p, w, s in old.terms])
@@ -32,9 +32,10 @@ def against_distribution_change(folder: Path) -> None:
         return float(max(abs(part - truth.get(name, 0)) for name, part in parts.items()))
 
     print_row(
-        "rows", "icc diff s", "with both trains", "DoWhy s", "times faster", "icc's worst error", "DoWhy's"
+        "draw", "icc diff s", "with both trains", "DoWhy s", "times faster", "icc's worst error", "DoWhy's"
     )
-    for rows in (2000, 10_000):
+    rows = 10_000
+    for draw in (1, 2):
         cases = [
             old.case(folder, "old", random.normal(size=(10, rows))),
             new.case(folder, "new", random.normal(size=(10, rows)) + shift),
@@ -62,7 +63,7 @@ def against_distribution_change(folder: Path) -> None:
         seconds, parts = timed(theirs)
         found = {part["name"]: part["value"] for part in ours.document["mechanisms"]}
         print_row(
-            rows,
+            draw,
             ours.seconds,
             ours.seconds + training,
             seconds,

@@ -21,6 +21,7 @@ class Job:
     commands: list[list[str]]
     model: list[str] = field(default_factory=list)
     exported: list[str] = field(default_factory=list)  # The same model, for a build that reads no trees.
+    is_compared: bool = True
 
 
 def tree_job(folder: Path) -> Job:
@@ -69,15 +70,15 @@ def jobs(folder: Path, data: Path | None) -> Iterator[Job]:
         if case.name in ("adult", "sachs"):
             yield Job(case, [["explain"]])
     yield Job(long_chain(folder), [["explain", "--aggregate", name] for name in ("shapley", "topological")])
-    yield Job(random_model(folder, 50, 100_000), [["explain"]])
+    yield Job(random_model(folder, 50, 100_000), [])
     for levels in (100, 1000):
-        yield Job(many_levels(folder, levels), [["effects", "--feature", "g"]])
+        yield Job(many_levels(folder, levels), [["effects", "--feature", "g"]], is_compared=False)
 
 
 def against_build(folder: Path, data: Path | None, other: Path | None) -> None:
     print_row("job", "command", "seconds", *(["the other build's", "times faster"] if other else []))
     for job in jobs(folder, data):
-        builds = [(ICC, job.model), *([(other, job.exported)] if other else [])]
+        builds = [(ICC, job.model), *([(other, job.exported)] if other and job.is_compared else [])]
         for command in [["train"], *job.commands]:
             seconds = []
             for index, (program, model) in enumerate(builds):

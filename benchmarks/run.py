@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from baseline_peers import against_libraries, against_pot
-from causal_peers import against_dowhy, against_zuko, on_random_models
+from causal_peers import against_dowhy, against_zuko, on_random_models, on_trees
 from changes import against_distribution_change
 from commands import many_rows, many_variables, onnx_forest, small_tables
 from jobs import against_build
@@ -16,6 +16,7 @@ from own_models import pipe, trees
 def main() -> None:
     parts: dict[str, Callable[[Path], None]] = {
         "dowhy": against_dowhy,
+        "dowhy-trees": on_trees,
         "random": lambda folder: on_random_models(folder, 1000, arguments.models),
         "change": against_distribution_change,
         "zuko": against_zuko,

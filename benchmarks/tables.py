@@ -44,10 +44,10 @@ def shipped(folder: Path, name: str) -> Case:
     return Case(name, path.parent / config["data"], folder / f"{name}.json", config["target"])
 
 
-def shapley_variances(simulate: Callable[[Any], Any], variables: int) -> Any:
+def shapley_variances(simulate: Callable[[Any], Any], variables: int, walks: int = 400_000) -> Any:
     """Of the sum of the true model's variables, by plain Monte Carlo; good to about 0.001 of the total."""
     rng = np.random.default_rng(0)
-    start, end = rng.normal(size=(2, variables, 400_000))
+    start, end = rng.normal(size=(2, variables, walks))
     steps = rng.random(start.shape).argsort(0)
     y = np.array([simulate(np.where(steps < step, end, start)).sum(0) for step in range(variables + 1)])
     return np.take_along_axis(np.diff(y, axis=0) * (y[-1] - y[0]), steps, 0).mean(1)

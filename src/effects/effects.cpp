@@ -1,7 +1,6 @@
 #include "icc/effects/effects.hpp"
 
 #include <bit>
-#include <utility>
 
 #include "effects/response.hpp"
 #include "icc/model/blanks.hpp"
@@ -11,46 +10,83 @@
 namespace icc {
 namespace {
 
-/// [contrasts, outputs, 4]: the mean effects over one block of noise.
-Tensor block_effects(const Predictor& predictor, const StructuralModel& model,
-                     const std::vector<Contrast>& contrasts, const Tensor& noise) {
-  const auto mean_response = [&](const Tensor& values, const Interventions& held) {
-    return respond(predictor, model, noise, values, held).mean(1);
-  };
-  const Tensor factual = noise_to_values(model, noise);
-  Interventions origin;
-  Tensor before;
-  Tensor start;
-  std::vector<Tensor> effects;
+/// Moves of one variable from one value, which are computed side by side.
+struct Fan {
+  int64_t node;
+  double from;
+  std::vector<double> to;
+  Nodes mediators;
+};
+
+std::vector<Fan> fans_of(const std::vector<Contrast>& contrasts, const Predictor& predictor,
+                         const StructuralModel& model, int64_t most) {
+  std::vector<Fan> fans;
   for (const auto& [variable, from, to] : contrasts) {
     const int64_t node = model.graph().index(variable);
-    // A variable's moves tend to set out from one value.
-    if (const Interventions held = model.holding(node, from); std::exchange(origin, held) != held) {
-      before = counterfactual(model, noise, factual, origin);
-      start = mean_response(before, origin);
-    }
-    const Interventions destination = model.holding(node, to);
-    const Tensor after = counterfactual(model, noise, factual, destination);
-    const Tensor total = mean_response(after, destination) - start;
-    const Tensor direct = mean_response(before, destination) - start;
-    const Tensor indirect = mean_response(after, origin) - start;
-    effects.push_back(at::stack({total, direct, indirect, total - direct - indirect}, 1));
+    if (fans.empty() || fans.back().node != node || fans.back().from != from ||
+        std::ssize(fans.back().to) >= most)
+      fans.push_back({node, from, {}, Mediators(predictor, model.graph(), model.holding(node, from)).all});
+    fans.back().to.push_back(to);
   }
-  return at::stack(effects);
+  return fans;
+}
+
+/// [moves, outputs, 4]: the mean effects over the `factual` rows, which came from `noise`.
+Tensor fan_effects(const Predictor& predictor, const StructuralModel& model, const Fan& fan,
+                   const Tensor& noise, const Tensor& factual) {
+  const int64_t rows = noise.size(1);
+  const int64_t moves = std::ssize(fan.to);
+  std::vector<double> ends = fan.to;
+  ends.push_back(fan.from);
+  const Setting each_end(model, fan.node, ends, rows, noise.device());
+  const Setting origin(model, fan.node, {fan.from}, 1, noise.device());
+
+  const auto noises = noise.repeat({1, moves + 1}).split_with_sizes(noise_widths(model));
+  const Tensor worlds = factual.repeat({1, moves + 1});
+  each_end.impose(worlds);
+  for (const int64_t node : fan.mediators)
+    worlds[node].copy_(model.intervened_value(node, values_of(model.graph().parents(node), worlds),
+                                              noises[node], each_end.first));
+  // [moves, outputs], against the last world.
+  const auto effect = [&](const Tensor& values, const Setting& setting) {
+    const Tensor means =
+        respond(predictor, model, noises, values, setting).unflatten(1, {moves + 1, rows}).mean(2).t();
+    return means.slice(0, 0, moves) - means[moves];
+  };
+  const Tensor total = effect(worlds, each_end);
+  const bool is_mediated = !fan.mediators.empty();
+  const Tensor direct = is_mediated ? effect(worlds.slice(1, -rows).repeat({1, moves + 1}), each_end) : total;
+  const Tensor indirect = is_mediated ? effect(worlds, origin) : at::zeros_like(total);
+  return at::stack({total, direct, indirect, total - direct - indirect}, 2);
+}
+
+/// A standard error is small enough at a tenth of the models' spread, or half a percent of the largest
+/// effect.
+Tensor allowed_errors(const Estimates& so_far) {
+  Tensor least = at::full_like(so_far.errors, (so_far.values.abs().max().item<double>() / 200) + 1e-300);
+  return so_far.by_model.size(0) < 2 ? least : least.maximum(so_far.by_model.std(at::IntArrayRef{0}) / 10);
 }
 
 }  // namespace
 
 EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& models,
                                  const std::vector<Contrast>& contrasts, int64_t draws, Seed seed,
-                                 const Context& context) {
+                                 const Context& context, Drawing drawing) {
   if (contrasts.empty()) return {};
   const SerialKernels serial;
   const int64_t scrambles = scramble_count(std::ssize(models));
   const int64_t each = std::max<int64_t>(1, draws / scrambles);
-  const auto batch_size = static_cast<int64_t>(std::bit_floor<uint64_t>(std::min<int64_t>(each, 2048)));
+  const bool may_stop = drawing == Drawing::until_precise;
+  const auto batch_size =
+      static_cast<int64_t>(std::bit_floor<uint64_t>(std::min<int64_t>(each, may_stop ? 128 : 2048)));
+  const auto fans =
+      fans_of(contrasts, predictor, *models.front(), (context.device.is_cpu() ? 4096 : 1 << 18) / batch_size);
   const auto measure = [&](const Draw& draw) {
-    return block_effects(predictor, *models[draw.model], contrasts, draw.points).flatten();
+    const Tensor factual = noise_to_values(*models[draw.model], draw.points);
+    std::vector<Tensor> effects;
+    for (const Fan& fan : fans)
+      effects.push_back(fan_effects(predictor, *models[draw.model], fan, draw.points, factual));
+    return at::cat(effects).flatten();
   };
   const Tally tally = replicate({.models = std::ssize(models),
                                  .widening = models.front()->widening(),
@@ -59,7 +95,9 @@ EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& mod
                                  .seed = [&](int64_t scramble) { return seed.child(scramble); },
                                  .measure = measure,
                                  .where = "at these values"},
-                                {.most_batches = (each + batch_size - 1) / batch_size}, context);
+                                {.most_batches = (each + batch_size - 1) / batch_size,
+                                 .allowance = may_stop ? std::function(allowed_errors) : nullptr},
+                                context);
 
   const Estimates& estimates = tally.estimates;
   const int64_t outputs = estimates.values.numel() / 4 / std::ssize(contrasts);

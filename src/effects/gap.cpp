@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 
 #include "effects/response.hpp"
 #include "model/replicates.hpp"
@@ -12,48 +11,25 @@
 namespace icc {
 namespace {
 
-/// The descendants through which the `held` nodes reach the prediction, but for an outcome itself.
-struct Mediators {
-  Mediators(const Predictor& predictor, const Dag& graph, const Interventions& held, const Names& peers) {
-    std::set<int64_t> moved;
-    for (const int64_t node : graph.with_ancestors(graph.indices(predictor.inputs()))) {
-      if (held.contains(node) || position_of(peers, graph.name(node)) ||
-          node == outcome_node(predictor, graph))
-        continue;
-      const Nodes& parents = graph.parents(node);
-      const bool is_child =
-          std::ranges::any_of(parents, [&](int64_t parent) { return held.contains(parent); });
-      if (is_child) children.push_back(node);
-      if (is_child || std::ranges::any_of(parents, [&](int64_t parent) { return moved.contains(parent); }))
-        moved.insert(node);
-    }
-    all.assign(moved.begin(), moved.end());
-  }
-
-  Nodes all;
-  Nodes children;
-};
-
 /// [outputs, children, rows]: what each child adds when it comes to see x1, in the order of its `times`.
 Tensor mediated(const Predictor& predictor, const StructuralModel& model, const Mediators& mediators,
-                const std::array<Interventions, 2>& ends, const Tensor& rows, const Tensor& noise,
+                const std::array<Setting, 2>& ends, const Tensor& rows, const Tensor& noise,
                 const Tensor& times) {
   const int64_t worlds = times.size(0) + 1;
   const Tensor ranks = times.argsort(/*stable=*/true, 0).argsort(/*stable=*/true, 0);
   const Tensor values = rows.repeat({1, worlds});
-  const Tensor all_noise = noise.repeat({1, worlds});
-  const auto own_noise = all_noise.split_with_sizes(noise_widths(model));
+  const auto own_noise = noise.repeat({1, worlds}).split_with_sizes(noise_widths(model));
   for (int64_t child = 0; const int64_t node : mediators.all) {
     if (std::ranges::binary_search(mediators.children, node)) {
       const Tensor is_on = (ranks[child++] < at::arange(worlds, ranks.options()).unsqueeze(1)).flatten();
-      for (const auto& [held, value] : ends[0])
-        values[held].fill_(value).masked_fill_(is_on, ends[1].at(held));
+      for (const auto& [held, value] : ends[0].first)
+        values[held].fill_(value).masked_fill_(is_on, ends[1].first.at(held));
     }
     values[node].copy_(model.intervened_value(node, values_of(model.graph().parents(node), values),
-                                              own_noise[node], ends[1]));
+                                              own_noise[node], ends[1].first));
   }
   const Tensor steps =
-      respond(predictor, model, all_noise, values, ends[1]).unflatten(1, {worlds, -1}).diff(1, 1);
+      respond(predictor, model, own_noise, values, ends[1]).unflatten(1, {worlds, -1}).diff(1, 1);
   return steps.gather(1, ranks.expand_as(steps));
 }
 
@@ -95,8 +71,9 @@ std::vector<GapParts> split_gap(const Predictor& predictor, const Ensemble& mode
   const StructuralModel& first = *models.front();
   const int64_t count = std::ssize(models);
   const int64_t node = first.graph().index(contrast.variable);
-  const std::array ends{first.holding(node, contrast.from), first.holding(node, contrast.to)};
-  const Mediators mediators(predictor, first.graph(), ends[0], options.peers);
+  const std::array ends{Setting(first, node, {contrast.from}, 1, context.device),
+                        Setting(first, node, {contrast.to}, 1, context.device)};
+  const Mediators mediators(predictor, first.graph(), ends[0].first, options.peers);
   const int64_t children = std::ssize(mediators.children);
   const int64_t width = total_noise_width(first);
 
@@ -108,8 +85,9 @@ std::vector<GapParts> split_gap(const Predictor& predictor, const Ensemble& mode
     const auto points = draw.points.split_with_sizes({1, children, width});
     const Tensor& group = groups[draw.model];
     const Tensor rows = take_rows(census.values, group.take((points[0][0] * group.numel()).to(at::kLong)));
-    const Tensor direct = respond(predictor, model, points[2], rows, ends[1]) -
-                          respond(predictor, model, points[2], rows, ends[0]);
+    const auto noises = points[2].split_with_sizes(noise_widths(model));
+    const Tensor direct =
+        respond(predictor, model, noises, rows, ends[1]) - respond(predictor, model, noises, rows, ends[0]);
     if (children == 0) return direct.mean(1);
     const Tensor via = mediated(predictor, model, mediators, ends, rows, points[2], points[1]);
     return at::cat({direct.unsqueeze(1), via}, 1).mean(2).flatten();
@@ -147,7 +125,7 @@ std::vector<GapParts> split_gap(const Predictor& predictor, const Ensemble& mode
 }
 
 Estimate difference_of_means(const Tensor& first, const Tensor& second) {
-  const double value = (second.mean() - first.mean()).item<double>();
+  const auto value = (second.mean() - first.mean()).item<double>();
   double variance = 0;
   double unsteadiness = 0;
   for (const Tensor& sample : {first, second}) {
@@ -178,7 +156,7 @@ Estimate ratio_of_rates(const Tensor& first, const Tensor& second) {
     centre += sign * std::log(events / rows);
     variance += (1 / events) - (1 / rows);
   }
-  const double value = (second.mean() / first.mean()).item<double>();
+  const auto value = (second.mean() / first.mean()).item<double>();
   const double margin = 1.96 * std::sqrt(variance);
   return {value, 0, std::fmin(value, std::exp(centre - margin)), std::fmax(value, std::exp(centre + margin))};
 }

@@ -2,31 +2,46 @@
 
 #include <algorithm>
 
+#include "flow/examples.hpp"
+
 namespace icc {
 namespace {
 
-template <typename Measure>
-Tensor measure(const Mechanism& mechanism, const Batch& batch, Measure by_row) {
-  const Tensor law = mechanism.features_to_law(mechanism.features(batch.values));
-  return batch.total(std::invoke(by_row, mechanism.family(), law, batch.values[-1].to(at::kLong)));
-}
+/// One mechanism, with its table.
+class Student {
+ public:
+  Student(const Mechanism& mechanism, const std::vector<Tensor>& table)
+      : mechanism_(&mechanism), examples_(mechanism, table) {}
 
-double score(const Mechanism& mechanism, const Batches& batches) {
-  return batches.mean([&](const Batch& batch) { return measure(mechanism, batch, &Family::score); });
-}
-
-Convergence fit(const Mechanism& mechanism, const Batches& training, const Batches& judged,
-                const Schedule& schedule, const Context& context) {
-  const auto gradients = [&](int64_t step) {
-    const Batch batch = training[step];
-    return mechanism.conditioner().gradients(mechanism.features(batch.values), [&](const Tensor& outputs) {
-      return mechanism.family().gradient(outputs, batch.values[-1].to(at::kLong), batch.weights.unsqueeze(1));
+  template <typename Measure>
+  [[nodiscard]] double mean(const Batches& batches, Measure by_row) const {
+    return batches.mean([&](const Batch& batch) {
+      const Tensor law = mechanism_->features_to_law(examples_.features(batch.rows));
+      return batch.total(std::invoke(by_row, mechanism_->family(), law, examples_.codes(batch.rows)));
     });
-  };
-  return minimise(mechanism.parameters(),
-                  {.validation = [&] { return score(mechanism, judged); }, .gradients = gradients}, schedule,
-                  context);
-}
+  }
+
+  // NOLINTNEXTLINE(modernize-use-nodiscard): it is called to train.
+  Convergence fit(const Batches& training, const Batches& judged, const Schedule& schedule,
+                  const Context& context) const {
+    const auto gradients = [&](int64_t step) {
+      const Batch batch = training[step];
+      return mechanism_->conditioner().gradients(examples_.features(batch.rows), [&](const Tensor& outputs) {
+        return mechanism_->family().gradient(outputs, examples_.codes(batch.rows),
+                                             batch.weights.unsqueeze(1));
+      });
+    };
+    return minimise(mechanism_->parameters(),
+                    {.validation = [&] { return mean(judged, &Family::score); }, .gradients = gradients},
+                    schedule, context);
+  }
+
+  [[nodiscard]] const Mechanism& mechanism() const { return *mechanism_; }
+
+ private:
+  const Mechanism* mechanism_;
+  Examples examples_;
+};
 
 /// Most mechanisms are smooth, and a test follows for those that are not. So the first fit takes long
 /// strides, and gives up gains that move a share by a thousandth of itself. On a long table, one long mean
@@ -46,25 +61,25 @@ Schedule hastened(Schedule schedule, const Batches& batches) {
 }
 
 /// How often the likeliest level is wrong, as a fraction of how often the commonest level is.
-double relative_mistakes(const Mechanism& mechanism, const Batches& batches) {
+double relative_mistakes(const Student& student, const Batches& batches) {
+  const Mechanism& mechanism = student.mechanism();
   const auto is_wrong = [](const Family&, const Tensor& law, const Tensor& codes) {
     return law.argmax(1) != codes;
   };
-  const double mistakes =
-      batches.mean([&](const Batch& batch) { return measure(mechanism, batch, is_wrong); });
-  return mistakes / static_cast<double>(mechanism.members()) /
+  return student.mean(batches, is_wrong) / static_cast<double>(mechanism.members()) /
          (1 - mechanism.support().frequencies.max().item<double>());
 }
 
 /// Early stopping leaves a sharp threshold on a number blurred, and the blur would earn a share as noise.
 /// So if the levels are nearly determined, try to separate them outright, and if that works remove the noise.
-bool harden_if_determined(const Mechanism& mechanism, const Batches& sample, const Batches& held_out,
+bool harden_if_determined(const Student& student, const Batches& sample, const Batches& held_out,
                           const FlowOptions& options, const Context& context) {
-  if (relative_mistakes(mechanism, held_out) > 0.1) return false;
+  if (relative_mistakes(student, held_out) > 0.1) return false;
+  const Mechanism& mechanism = student.mechanism();
   std::vector<Tensor> blurred;
   for (const auto& parameter : mechanism.parameters()) blurred.push_back(parameter.clone());
-  fit(mechanism, sample, sample, flow_schedule(options, sample), context);
-  if (relative_mistakes(mechanism, sample) < 0.002 + (1.0 / static_cast<double>(sample.rows()))) {
+  student.fit(sample, sample, flow_schedule(options, sample), context);
+  if (relative_mistakes(student, sample) < 0.002 + (1.0 / static_cast<double>(sample.rows()))) {
     mechanism.harden();
     return true;
   }
@@ -93,10 +108,11 @@ MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<T
   const Batches held_out(table, rows.held_out.slice(1, 0, checked), options.batch_size);
   Schedule schedule = flow_schedule(options, training);
   schedule.least_steps = least_steps.value_or(0);
+  const Student student(mechanism, table);
   MechanismSummary summary = mechanism.summary(
-      fit(mechanism, training, held_out, least_steps ? schedule : hastened(schedule, training), context));
+      student.fit(training, held_out, least_steps ? schedule : hastened(schedule, training), context));
   if (mechanism.has_levels() && !mechanism.has_few_parent_values() &&
-      harden_if_determined(mechanism, Batches(table, rows.training.slice(1, 0, 4096), options.batch_size),
+      harden_if_determined(student, Batches(table, rows.training.slice(1, 0, 4096), options.batch_size),
                            held_out, options, context)) {
     summary.law = MechanismSummary::Law::rule;
   }
@@ -114,12 +130,13 @@ void refine_conditional(const Mechanism& mechanism, const std::vector<Tensor>& t
   schedule.slowdowns = 0;
 
   schedule.judges_start = true;
-  fit(mechanism, training, Batches(table, rows.held_out, options.batch_size), schedule, context);
+  Student(mechanism, table)
+      .fit(training, Batches(table, rows.held_out, options.batch_size), schedule, context);
 }
 
 double held_out_score(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows) {
   const at::NoGradGuard no_grad;
-  return score(mechanism, Batches(table, rows.held_out, 256));
+  return Student(mechanism, table).mean(Batches(table, rows.held_out, 256), &Family::score);
 }
 
 }  // namespace icc

@@ -6,12 +6,12 @@ namespace icc {
 namespace {
 
 Tensor units_of(const Tensor& sums) {
-  return fused([](auto z) { return z * each::sigmoid(z); }, sums);
+  return fused([](const auto& z) { return z * each::sigmoid(z); }, sums);
 }
 
 /// From the gradient in a layer's units to that in their `sums`.
 Tensor through_silu(const Tensor& slopes, const Tensor& sums) {
-  const auto formula = [](auto slope, auto z) {
+  const auto formula = [](const auto& slope, const auto& z) {
     const auto gate = each::sigmoid(z);
     return slope * gate * (1 + (z * (1 - gate)));
   };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stdexcept>
 
 #include "flow/form.hpp"
 #include "icc/model/structural_model.hpp"
@@ -39,6 +40,10 @@ class Family {
   [[nodiscard]] virtual Tensor score(const Tensor& law, const Tensor& codes) const = 0;
   /// A differentiable stand-in for the features of the generated value, [members, features, rows].
   [[nodiscard]] virtual Tensor relaxed_features(const Tensor& law, const Tensor& noise) const = 0;
+  /// For quantiles alone, that is a latent variable. This gives the code of its cell.
+  [[nodiscard]] virtual Tensor latent_to_code(const Tensor& /*latent*/) const {
+    throw std::logic_error("levels have no latent line");
+  }
 };
 
 /// Softmax probabilities under the Brier score, for categories and for numbers with few values.

@@ -54,11 +54,12 @@ std::vector<Tensor> JointNoise::operator()(Seed seed) const {
   return noise;
 }
 
-Tensor joint_mmd(const CausalFlow& flow, const Batch& real, const std::vector<Tensor>& noise, double length) {
+Tensor joint_mmd(const CausalFlow& flow, const Tensor& real, const Tensor& weights,
+                 const std::vector<Tensor>& noise, double length) {
   std::vector<Tensor> columns;
   columns.reserve(flow.graph.size());
   for (int64_t node = 0; node < flow.graph.size(); ++node) {
-    columns.push_back(flow.mechanisms[node]->support().features(real.values[node]));
+    columns.push_back(flow.mechanisms[node]->support().features(real[node]));
   }
   const Tensor observed = at::cat(columns, 1) / length;
   const Tensor generated = generated_features(flow, noise) / length;
@@ -67,8 +68,8 @@ Tensor joint_mmd(const CausalFlow& flow, const Batch& real, const std::vector<Te
   const Tensor among_generated =
       (gaussian_kernel(generated, generated).sum({1, 2}) - rows) / (rows * (rows - 1));
   const Tensor to_real = gaussian_kernel(observed, generated).mean(2);
-  const Tensor among_real = gaussian_kernel(observed, observed).bmm(real.weights.unsqueeze(2)).squeeze(2);
-  return among_generated.sum() + real.total(among_real - (2 * to_real));
+  const Tensor among_real = gaussian_kernel(observed, observed).bmm(weights.unsqueeze(2)).squeeze(2);
+  return among_generated.sum() + ((among_real - (2 * to_real)) * weights).sum();
 }
 
 }  // namespace icc

@@ -1,16 +1,17 @@
 #pragma once
 
+#include "icc/core/seed.hpp"
 #include "icc/flow/causal_flow.hpp"
-#include "training/batches.hpp"
 
 namespace icc {
 
-/// The squared MMD between `real` and rows generated from `noise`, summed over the members, under the kernel
-/// exp(-|x - y|^2 / 2 length^2) on the rows' features.
+/// The squared MMD between `real` [nodes, members, rows], by its `weights`, and rows generated from `noise`,
+/// summed over the members, under the kernel exp(-|x - y|^2 / 2 length^2) on the rows' features.
 ///
 /// The generated rows are legal values, and gradients pass straight through the step that makes them so.
 /// That estimate is biased, but it vanishes where the two distributions agree.
-Tensor joint_mmd(const CausalFlow& flow, const Batch& real, const std::vector<Tensor>& noise, double length);
+Tensor joint_mmd(const CausalFlow& flow, const Tensor& real, const Tensor& weights,
+                 const std::vector<Tensor>& noise, double length);
 
 /// [members, noise width, rows] for each node, afresh for any seed.
 ///

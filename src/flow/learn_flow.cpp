@@ -37,7 +37,7 @@ Convergence fit_joint(const CausalFlow& flow, const Tensor& values, const Resamp
   const Batches held_out({values}, rows.held_out, options.batch_size);
   const JointNoise noise(flow, options.batch_size, seed.child("draw"));
   const auto mmd = [&](const Batch& batch, Seed draw) {
-    return joint_mmd(flow, batch, noise(draw), options.kernel_length);
+    return joint_mmd(flow, training.values(batch), batch.weights, noise(draw), options.kernel_length);
   };
   const auto validation = [&] {
     Seed draw = seed.child("validation");  // The same noise at every check.
@@ -124,7 +124,7 @@ class Learner {
       const Learnt learnt = learn_node(node);
       flow.mechanisms[node] = std::make_shared<Mechanism>(learnt.mechanism);
       flow.summaries[node] = learnt.summary;
-      context.freed_memory();
+      if (nodes_.rows() > 100'000) context.freed_memory();
       context.report(++done / static_cast<double>(graph_.size()));
     });
     return flow;

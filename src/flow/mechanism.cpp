@@ -142,24 +142,30 @@ Tensor Mechanism::law(const Tensor& parents) const {
 }
 
 Tensor Mechanism::value_along_trend(const Tails& tails, const Tensor& parents, const Tensor& noise) const {
-  const auto value_under = [&](const Tensor& own_law) {
-    const Tensor latent = family_->relaxed_features(own_law, noise).squeeze(1).to(at::kDouble);
-    return tails.extend(own_, latent, own_.decode(family_->noise_to_code(own_law, noise)));
+  const auto value_under = [&](const Tensor& own_law, const Tensor& own_noise) {
+    const Tensor latent = family_->relaxed_features(own_law, own_noise).squeeze(1);
+    return tails.extend(own_, latent.to(at::kDouble), own_.decode(family_->latent_to_code(latent)));
   };
-  std::vector<Tensor> inside;
+  std::vector<Tensor> clamped;
   for (const Support& parent : parents_)
-    inside.push_back(parents[std::ssize(inside)].clamp(parent.values[0], parent.values[-1]));
-  if (parents.is_cpu() && at::stack(inside).equal(parents)) return value_under(law(parents));
+    clamped.push_back(parents[std::ssize(clamped)].clamp(parent.values[0], parent.values[-1]));
+  const Tensor inside = at::stack(clamped);
+  Tensor values = value_under(law(inside), noise);
+  const Tensor rows = (parents - inside).abs_().sum({0, 1}).nonzero().squeeze(1);
+  if (rows.numel() == 0) return values;
 
-  const auto [given, coded] = features(parents);
-  const Tensor edge = features(at::stack(inside)).plain;
+  const Tensor own_noise = noise.index_select(2, rows);
+  const auto [given, coded] = features(parents.index_select(2, rows));
+  const Tensor edge = features(inside.index_select(2, rows)).plain;
   const int64_t plain = given.size(1) - basis_.size();
   edge.slice(1, plain).copy_(given.slice(1, plain));  // Seasons go on as they were.
   const Tensor distance = (given - edge).square_().sum(1, /*keepdim=*/true).sqrt_();
-  const Tensor at_edge = value_under(features_to_law({edge, coded}));
+  const Tensor at_edge = value_under(features_to_law({edge, coded}), own_noise);
   const Tensor further_in =
-      value_under(features_to_law({edge - ((given - edge) / distance.clamp_min(1e-9)), coded}));
-  return tails.moved(own_, at_edge, (own_.warp(at_edge) - own_.warp(further_in)) * distance.squeeze(1));
+      value_under(features_to_law({edge - ((given - edge) / distance.clamp_min(1e-9)), coded}), own_noise);
+  return values.index_copy_(
+      1, rows,
+      tails.moved(own_, at_edge, (own_.warp(at_edge) - own_.warp(further_in)) * distance.squeeze(1)));
 }
 
 Tensor Mechanism::standardised(const Tensor& parents) const {

@@ -48,7 +48,11 @@ class Spline final : public Family {
   [[nodiscard]] Tensor law(const Tensor& outputs) const override { return knots(outputs, gaps(outputs)); }
 
   [[nodiscard]] Tensor noise_to_code(const Tensor& law, const Tensor& noise) const override {
-    return look_up(lookup_, lookup_step_of(noise_to_latent(law, noise).squeeze(1)));
+    return latent_to_code(noise_to_latent(law, noise).squeeze(1));
+  }
+
+  [[nodiscard]] Tensor latent_to_code(const Tensor& latent) const override {
+    return look_up(lookup_, lookup_step_of(latent));
   }
 
   [[nodiscard]] Abduction code_to_noise(const Tensor& law, const Tensor& codes,
@@ -75,11 +79,12 @@ class Spline final : public Family {
     const Tensor at_knots = crps_gradient(law, codes, weights);
     for (const int64_t edge : atom_edges_) add_brier_gradient(law, edge, codes, weights, at_knots);
 
-    const auto through_exp2 =
-        [least = std::exp2f(shape_.flattest) * 1.0001F, most = std::exp2f(shape_.steepest) * 0.9999F,
-         rate = static_cast<float>(shape_.shape_rate * std::numbers::ln2)](auto slope, auto gap) {
-          return each::where(each::clamp(gap, least, most) == gap, slope * gap * rate, 0.F);
-        };
+    const auto through_exp2 = [least = static_cast<float>(std::exp2(shape_.flattest) * 1.0001),
+                               most = static_cast<float>(std::exp2(shape_.steepest) * 0.9999),
+                               rate = static_cast<float>(shape_.shape_rate * std::numbers::ln2)](
+                                  const auto& slope, const auto& gap) {
+      return each::where(each::clamp(gap, least, most) == gap, slope * gap * rate, 0.F);
+    };
     const Tensor at_slopes =
         fused(through_exp2, dense(offsets_to_gaps_.expand({law.size(0), -1, -1}), at_knots), own_gaps);
     return at::cat({at_knots.sum(1, /*keepdim=*/true),
@@ -89,7 +94,7 @@ class Spline final : public Family {
 
   /// The CRPS of the generated values, which cannot be lowered by moving within a cell.
   [[nodiscard]] Tensor score(const Tensor& law, const Tensor& codes) const override {
-    const auto pinball = [](auto quantile, auto seen, auto level, auto weight) {
+    const auto pinball = [](const auto& quantile, const auto& seen, const auto& level, const auto& weight) {
       return weight * (each::clamp_min(quantile - seen, 0) - ((quantile - seen) * level));
     };
     return fused(pinball, look_up(centre_lookup_, lookup_step_of(law)), look_up(centres_, codes).unsqueeze(1),
@@ -111,7 +116,7 @@ class Spline final : public Family {
 
   [[nodiscard]] Tensor gaps(const Tensor& outputs) const {
     const auto gap = [rate = static_cast<float>(shape_.shape_rate), low = static_cast<float>(shape_.flattest),
-                      high = static_cast<float>(shape_.steepest)](auto scale, auto slope) {
+                      high = static_cast<float>(shape_.steepest)](const auto& scale, const auto& slope) {
       return each::exp2(each::clamp(scale + (rate * slope), low, high));
     };
     return fused(gap, outputs.narrow(1, 1, 1), outputs.slice(1, 2));
@@ -125,7 +130,8 @@ class Spline final : public Family {
   /// it is dequantised by the law itself: each quantile exceeds it with the probability that the law gives
   /// within the cell. The gradient then vanishes just when every cell has the right probability.
   [[nodiscard]] Tensor crps_gradient(const Tensor& law, const Tensor& codes, const Tensor& weights) const {
-    const auto slope = [](auto below, auto through, auto row_weight, auto level, auto weight) {
+    const auto slope = [](const auto& below, const auto& through, const auto& row_weight, const auto& level,
+                          const auto& weight) {
       const auto exceeds = each::clamp((level - below) / each::clamp_min(through - below, 1e-9F), 0, 1);
       return (exceeds - level) * weight * row_weight;
     };
@@ -142,15 +148,16 @@ class Spline final : public Family {
     const Place place = place_of(law, edges_[edge]);
     const Tensor z = probit_at(place, narrowest);
     const Tensor error = at::special_ndtr(z) - (codes < edge).unsqueeze(1).to(at::kFloat);
-    const auto per_fraction = [](auto miss, auto score, auto spacing, auto width, auto weight) {
+    const auto per_fraction = [](const auto& miss, const auto& score, const auto& spacing, const auto& width,
+                                 const auto& weight) {
       const auto density = each::exp2(score * score * -0.7213475F) * 0.3989423F;
       return 4 * miss * density * spacing * weight / each::clamp_min(width, narrowest);
     };
     const Tensor pull =
         fused(per_fraction, error, z, look_up(spacings_, place.segment), place.width, weights);
     const Tensor at_end =
-        fused([](auto all, auto beyond,
-                 auto width) { return each::where(width > narrowest, -all * beyond / width, 0.F); },
+        fused([](const auto& all, const auto& beyond,
+                 const auto& width) { return each::where(width > narrowest, -all * beyond / width, 0.F); },
               pull, place.beyond, place.width);
     at_knots.scatter_add_(1, place.segment + 1, at_end).scatter_add_(1, place.segment, -pull - at_end);
   }
@@ -159,27 +166,26 @@ class Spline final : public Family {
     const Tensor probits = quick_probit(noise);
     const auto knot = [bend = static_cast<float>(shape_.bend), rate = static_cast<float>(knots_per_unit_),
                        middle = static_cast<float>(middle_knot_),
-                       last = static_cast<float>(shape_.segments - 1)](auto z) {
+                       last = static_cast<float>(shape_.segments - 1)](const auto& z) {
       return each::clamp((z / (each::abs(z) + bend) * rate) + middle, 0, last);
     };
     const Tensor segment = fused(knot, probits).to(at::kLong);
-    const auto between = [](auto start, auto end, auto z, auto first, auto spacing) {
-      return start + ((end - start) * (z - first) / spacing);
-    };
+    const auto between = [](const auto& start, const auto& end, const auto& z, const auto& first,
+                            const auto& spacing) { return start + ((end - start) * (z - first) / spacing); };
     return fused(between, law.gather(1, segment), law.slice(1, 1).gather(1, segment), probits,
                  look_up(probits_, segment), look_up(spacings_, segment));
   }
 
   [[nodiscard]] Tensor lookup_step_of(const Tensor& latent) const {
     const auto step = [start = static_cast<float>(lookup_start_), size = static_cast<float>(lookup_step_),
-                       last = static_cast<float>(shape_.lookup_size - 1)](auto x) {
+                       last = static_cast<float>(shape_.lookup_size - 1)](const auto& x) {
       return each::clamp((x - start) / size, 0, last);
     };
     return fused(step, latent).to(at::kInt);
   }
 
   [[nodiscard]] static Place place_of(const Tensor& law, const Tensor& point) {
-    const auto is_past = [](auto x, auto knot) { return each::where(x > knot, 1.F, 0 * x); };
+    const auto is_past = [](const auto& x, const auto& knot) { return each::where(x > knot, 1.F, 0 * x); };
     const Tensor segment = fused(is_past, point, law.slice(1, 1, -1)).sum(1, /*keepdim=*/true).to(at::kLong);
     const Tensor start = law.gather(1, segment);
     return {segment, point - start, law.slice(1, 1).gather(1, segment) - start};
@@ -187,7 +193,8 @@ class Spline final : public Family {
 
   /// No segment counts as under `narrowest` wide.
   [[nodiscard]] Tensor probit_at(const Place& place, float narrowest) const {
-    const auto along = [narrowest](auto first, auto spacing, auto beyond, auto width) {
+    const auto along = [narrowest](const auto& first, const auto& spacing, const auto& beyond,
+                                   const auto& width) {
       return first + (spacing * beyond / each::clamp_min(width, narrowest));
     };
     return fused(along, look_up(probits_, place.segment), look_up(spacings_, place.segment), place.beyond,

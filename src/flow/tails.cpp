@@ -57,9 +57,12 @@ Tensor Tails::extend(const Support& support, const Tensor& latent, const Tensor&
 }
 
 Tensor Tails::moved(const Support& support, const Tensor& values, const Tensor& by) const {
+  const Tensor few = by.flatten().nonzero().squeeze(1);
+  if (few.numel() == 0) return values;
   const auto end = ends.accessor<double, 2>();
-  const Tensor result = support.warp.undo(support.warp(values) + by).clamp_(end[0][2], end[1][2]);
-  return (is_whole ? result.round_() : result).where(by != 0, values);
+  const Tensor result =
+      support.warp.undo(support.warp(values.take(few)) + by.take(few)).clamp_(end[0][2], end[1][2]);
+  return values.flatten().index_copy(0, few, is_whole ? result.round_() : result).view_as(values);
 }
 
 }  // namespace icc

@@ -63,7 +63,7 @@ Tensor Warp::operator()(const Tensor& values) const {
 
 Tensor Warp::floats(const Tensor& values) const {
   if (width_ == 0) return (*this)(values).to(at::kFloat);
-  const auto formula = [mean = static_cast<float>(mean_), sd = static_cast<float>(sd_)](auto x) {
+  const auto formula = [mean = static_cast<float>(mean_), sd = static_cast<float>(sd_)](const auto& x) {
     return bent(each::clamp(x, -1e18F, 1e18F), mean, sd);
   };
   return fused(formula, (values - centre_).div_(width_));

@@ -18,13 +18,8 @@ std::string last_line(std::string_view message) { return split(trim(message), '\
 /// `forward` takes one [rows, inputs] matrix, or one argument a column: [rows, 1] or [rows].
 class TorchScriptModel final : public LoadedModel, private Differentiable {
  public:
-  TorchScriptModel(const Path& path, at::Device device)
-      : path_(path), module_(torch::jit::load(path.string(), device)) {
-    module_.eval();
-    for (const auto& parameter : module_.parameters()) {
-      parameter.requires_grad_(false);
-      if (parameter.scalar_type() == at::kDouble) type_ = at::kDouble;
-    }
+  TorchScriptModel(Path path, at::Device device) : path_(std::move(path)), device_(device) {
+    load();
     for (const auto& argument : module_.get_method("forward").function().getSchema().arguments()) {
       if (argument.name() != "self" && !argument.default_value()) arguments_.push_back(argument.name());
     }
@@ -36,7 +31,7 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
 
   [[nodiscard]] Tensor predict(const Tensor& values) const override {
     std::vector<Tensor> outputs;
-    for (const Tensor& piece : values.split(values.is_cpu() ? 1024 : 1L << 18, 1))
+    for (const Tensor& piece : values.split(device_.is_cpu() ? 1024 : 1L << 18, 1))
       outputs.push_back(call(numbers(piece)));
     return at::cat(outputs, 1);
   }
@@ -50,6 +45,24 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
   [[nodiscard]] std::string save(const Path& folder) const override { return copy_as("model.pt", folder); }
 
  private:
+  void load() {
+    module_ = torch::jit::load(path_.string(), device_);
+    module_.eval();
+    for (const auto& parameter : module_.parameters()) {
+      parameter.requires_grad_(false);
+      if (parameter.scalar_type() == at::kDouble) type_ = at::kDouble;
+    }
+  }
+
+  void find_layout(const Tensor& sample) try {
+    takes_vectors_ = false;
+    static_cast<void>(predict(sample));
+  } catch (const InputError&) {
+    if (arguments_.size() == 1) throw;
+    takes_vectors_ = true;
+    static_cast<void>(predict(sample));
+  }
+
   void connect(const Dataset& sample) override {
     Variables numeric;
     for (const auto& variable : sample.variables) {
@@ -58,10 +71,13 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
     }
     encoder_ = Encoder::fit({numeric, numbers(sample.values)}, Scaling::standard);
     try {
-      static_cast<void>(predict(sample.values));
+      find_layout(sample.values);
     } catch (const InputError&) {
-      if (arguments_.size() == 1) throw;
-      takes_vectors_ = true;
+      // A trace may have the CPU baked in.
+      if (device_.is_cpu()) throw;
+      device_ = at::kCPU;
+      load();
+      find_layout(sample.values);
     }
     has_gradients_ = predict_encoded(encode(sample.values).requires_grad_()).requires_grad();
   }
@@ -79,14 +95,14 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
   [[nodiscard]] Tensor call(const Tensor& values) const try {
     // The optimiser rewrites the graph after a few calls, which would make the last bits depend on timing.
     const torch::jit::GraphOptimizerEnabledGuard unoptimised(false);
-    const Tensor matrix = values.t().to(type_).contiguous();
+    const Tensor matrix = values.t().to(device_, type_).contiguous();
     auto tensors = arguments_.size() > 1 ? matrix.split(1, 1) : std::vector{matrix};
     if (takes_vectors_) tensors = matrix.unbind(1);
     const c10::IValue result = module_.get_method("forward")({tensors.begin(), tensors.end()});
     const Tensor& scores = result.toTensor();
     if (!scores.is_floating_point())
       throw std::runtime_error("it returns labels; make it return probabilities or logits");
-    return scores.reshape({values.size(1), -1}).t().to(at::kDouble);
+    return scores.reshape({values.size(1), -1}).t().to(values.device(), at::kDouble);
   } catch (const std::exception& error) {
     const auto* const internal = dynamic_cast<const c10::Error*>(&error);
     throw InputError(std::format("{} failed on {} inputs: {}", path_.string(), values.size(0),
@@ -95,6 +111,7 @@ class TorchScriptModel final : public LoadedModel, private Differentiable {
   }
 
   Path path_;
+  at::Device device_;
   torch::jit::Module module_;
   at::ScalarType type_ = at::kFloat;
   Names arguments_;

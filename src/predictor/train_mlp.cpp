@@ -120,11 +120,12 @@ Convergence MlpTask::train(const Network& network, const Dataset& validation, bo
   const Guidance guidance = guided ? guidance_.value() : Guidance{.weight = 0};
   const Tensor by_input =
       at::tensor(guidance.by_input, at::kDouble).to(targets_.device(), at::kFloat).unsqueeze(1);
-  const auto loss = [&](const Batch& batch) {
-    const Tensor flat = encoder_.encode(batch.values.slice(0, 0, -1).flatten(1));
+  const auto loss = [&](const Batches& source, const Batch& batch) {
+    const Tensor values = source.values(batch);
+    const Tensor flat = encoder_.encode(values.slice(0, 0, -1).flatten(1));
     const Tensor features = flat.unflatten(1, {members, -1}).transpose(0, 1).contiguous();
     const auto z = preactivations(network, features);
-    const Tensor errors = (losses(z.back(), batch.values[-1]) * batch.weights).sum(1);
+    const Tensor errors = (losses(z.back(), values[-1]) * batch.weights).sum(1);
     if (guidance.weight == 0) return errors.sum();
     Tensor penalties =
         guidance_penalty(guidance.penalty, by_input, {&encoder_, &network, features, z, batch.weights});
@@ -138,9 +139,12 @@ Convergence MlpTask::train(const Network& network, const Dataset& validation, bo
     return errors.add(penalties, guidance.weight).sum();
   };
 
-  Objective objective{.loss = [&](int64_t step) { return loss(batches[step]); }, .observe = each_epoch};
+  Objective objective{.loss = [&](int64_t step) { return loss(batches, batches[step]); },
+                      .observe = each_epoch};
   if (options_.patience > 0) {
-    objective.validation = [&] { return held_out.mean(loss); };
+    objective.validation = [&] {
+      return held_out.mean([&](const Batch& batch) { return loss(held_out, batch); });
+    };
   }
   const int64_t epoch = (rows + options_.batch_size - 1) / options_.batch_size;
   return minimise(network.parameters(), objective,

@@ -61,7 +61,8 @@ void require_same(std::string_view what, const Facts& before, const Facts& after
 bool make_no_cycle(const Dag& first, const Dag& second) try {
   std::vector<Edge> edges = first.edges();
   std::ranges::copy(second.edges(), std::back_inserter(edges));
-  return Dag({}, edges).size() >= 0;
+  const Dag both({}, edges);
+  return true;
 } catch (const InputError&) {
   return false;
 }

@@ -74,7 +74,7 @@ Parameters parameters(EffectsOptions& options) {
       parameter("from", options.from, "Its value before [the lower quartile, or the commonest level]"),
       parameter("to", options.to, "Its value after [the upper quartile, or each other level]"),
       parameter("draws", options.draws,
-                "Draws of the noise, rounded to whole batches [by the problem's size]", {16, 1e9})};
+                "Draws of the noise, rounded to whole batches [until the effects are precise]", {16, 1e9})};
   return own + parameters(options.focus);
 }
 

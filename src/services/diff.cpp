@@ -4,6 +4,7 @@
 #include <format>
 
 #include "icc/core/error.hpp"
+#include "icc/model/blanks.hpp"
 #include "model/replicates.hpp"
 #include "services/alignment.hpp"
 #include "services/census.hpp"
@@ -42,9 +43,8 @@ Run with_model_of(const Run& owner, Run run) {
 
 /// On the same rows, nothing but the model differs.
 void compare_models(Diff& result, const Session& before, const Session& after) {
-  Names inputs = before.output.inputs();
-  const bool needs_filling = scorable_rows(*before.run, inputs).values.is_same(before.run->filled);
-  const Dataset rows = scorable_rows(*after.run, needs_filling ? inputs : after.output.inputs());
+  const bool old_needs_fills = !untold_blanks(before.run->data, before.output.inputs()).empty();
+  const Dataset rows = scorable_rows(*after.run, (old_needs_fills ? before : after).output.inputs());
   const Tensor old_scores = score_rows(before.output, rows, after.context)[0];
   const Tensor new_scores = score_rows(after.output, rows, after.context)[0];
   result.old_mean = old_scores.mean().item<double>();

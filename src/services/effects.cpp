@@ -52,7 +52,7 @@ void pool_over_graphs(std::vector<Effect>& effects, const Session& session,
   const Run& run = *session.run;
   std::vector<std::vector<Effect>> all{effects};
   for (const Alternative& other : run.alternatives) {
-    all.push_back(estimate_effects(session.output, other.flow.members(), contrasts, draws / 8,
+    all.push_back(estimate_effects(session.output, other.flow.members(), contrasts, draws / 4,
                                    session.seed("effects"), session.context)
                       .effects);
   }
@@ -81,10 +81,11 @@ struct Measured {
   int64_t draws = 0;
 };
 
-Measured measure(const Session& session, const std::vector<Contrast>& contrasts, int64_t asked) {
+Measured measure(const Session& session, const std::vector<Contrast>& contrasts, int64_t asked,
+                 Drawing drawing = Drawing::in_full) {
   const Run& run = *session.run;
   auto [found, draws] = estimate_effects(session.output, session.flows, contrasts, asked,
-                                         session.seed("effects"), session.context);
+                                         session.seed("effects"), session.context, drawing);
   pool_over_graphs(found, session, contrasts, draws);
   std::vector<Move> moves;
   for (const auto& [contrast, output, total, direct, indirect, interaction] : found) {
@@ -125,11 +126,14 @@ Effects effects(const Run& run, const EffectsOptions& options, const Context& co
 
   context.begin("Estimating effects");
   const auto [moves, draws] =
-      measure(session, contrasts, options.draws.value_or(contrasts.size() > 50 ? 8192 : 32'768));
+      measure(session, contrasts, options.draws.value_or(contrasts.size() > 50 ? 8192 : 32'768),
+              options.draws ? Drawing::in_full : Drawing::until_precise);
   result.moves = moves;
   result.draws = draws;
-  result.curves = measure(session, along_curves, draws / 32).moves;
-  result.widest = measure(session, widest_contrasts(along_curves, result.curves), draws / 8).moves;
+  result.curves = measure(session, along_curves, std::max<int64_t>(512, draws / 32)).moves;
+  result.widest =
+      measure(session, widest_contrasts(along_curves, result.curves), std::max<int64_t>(1024, draws / 8))
+          .moves;
   return result;
 }
 

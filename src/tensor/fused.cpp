@@ -29,7 +29,7 @@ Tensor quick_probit(const Tensor& probability) {
   if (!probability.is_cpu()) return probit(probability).to(at::kFloat);
   // Wichura's algorithm AS 241, to seven figures. A float near 1 would lose the upper tail, so it comes on
   // its own.
-  const auto formula = [](auto below, auto above) {
+  const auto formula = [](const auto& below, const auto& above) {
     const auto q = (below - above) / 2;
     const auto c = 0.180625F - (q * q);
     const auto centre =

@@ -33,7 +33,7 @@ Batch Batches::operator[](int64_t step) const {
   const int64_t begin = (step * size_) % count;
   Tensor rows = rows_.slice(1, begin, begin + size_);
   if (begin + size_ > count) rows = at::cat({rows, rows_.slice(1, 0, begin + size_ - count)}, 1);
-  return {take(rows.flatten()).unflatten(1, rows.sizes()), weights_};
+  return {rows, weights_};
 }
 
 double Batches::mean(const std::function<Tensor(const Batch&)>& measure) const {

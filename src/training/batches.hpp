@@ -7,7 +7,7 @@
 namespace icc {
 
 struct Batch {
-  Tensor values;   ///< [variables, members, rows]
+  Tensor rows;     ///< [members, rows]: their places in the table.
   Tensor weights;  ///< [members, rows]; each member's sum to 1.
 
   /// The members' weighted means of `losses` [members, rows], added up.
@@ -25,6 +25,10 @@ class Batches {
   Batches(std::vector<Tensor> blocks, Tensor rows, int64_t batch_size);
 
   Batch operator[](int64_t step) const;
+  /// [variables, members, rows]
+  [[nodiscard]] Tensor values(const Batch& batch) const {
+    return take(batch.rows.flatten()).unflatten(1, batch.rows.sizes());
+  }
   /// Each member's rows, with repeats.
   [[nodiscard]] int64_t rows() const { return count_; }
   /// How many batches see every row once.

@@ -1,3 +1,5 @@
+#include <torch/csrc/jit/api/module.h>
+
 #include "device/simulated_gpu.hpp"
 #include "support/command.hpp"
 #include "support/matchers.hpp"
@@ -10,6 +12,19 @@ TEST(Device, CudaWithoutAGpuIsAClearError) {
   EXPECT_THAT(icc({"train", "--config", source_path("configs/german.json"), "--device", "cuda"}),
               testing::FieldsAre(2, "", HasSubstr("needs a GPU")));
   EXPECT_THAT(icc({"--version"}).out, AllOf(HasSubstr("LibTorch 2."), HasSubstr("devices: cpu\n")));
+}
+
+TEST(Device, AModelWithTheCpuBakedInRunsThere) {
+  const Gpu gpu;
+  torch::jit::Module module("Baked");
+  module.define("def forward(self, x):\n  return x[:, 0] * torch.full([1], 3.0, device='cpu')");
+  module.save(scratch("baked.pt"));
+  const std::string run =
+      train({"--data", fixture("loans.csv"), "--graph", scratch_file("g.dot", "digraph { age }"),
+             "--predictor", scratch("baked.pt"), "--inputs", "age", "--device", "cuda"});
+  const Json found = icc_json(
+      {"effects", "--model", run, "--feature", "age", "--from", "30", "--to", "40", "--device", "cuda"});
+  EXPECT_NEAR(found["effects"][0]["total"]["value"].get<double>(), 30, 1e-4);
 }
 
 class EveryCommand : public testing::TestWithParam<std::pair<std::string, Names>> {

@@ -55,7 +55,7 @@ TEST(Effects, ReportTheDrawsThatTheyTook) {
   for (const int64_t asked : {16, 1040, 70'000}) {
     rows = 0;
     const int64_t reported = estimate_effects(counter, model, {{"s", 0, 1}}, asked).draws;
-    EXPECT_EQ(rows, 4 * reported) << "each draw is predicted in four worlds";
+    EXPECT_EQ(rows, 6 * reported) << "each draw is predicted at both ends of three effects";
   }
 }
 

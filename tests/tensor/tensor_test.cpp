@@ -73,7 +73,7 @@ TEST(Dense, AgreesWithDoubleArithmeticInValuesAndGradientsForAnyShapeAndLayout) 
 }
 
 TEST(Fused, GivesWhatItsFormulaGivesOnTensorsUnderAnyBroadcast) {
-  const auto formula = [](auto x, auto y, auto z) {
+  const auto formula = [](const auto& x, const auto& y, const auto& z) {
     return each::where(x > y, each::exp2(each::clamp(x * 30, -90, 4)), each::log(each::abs(y) + 1e-3F)) +
            each::sigmoid(z * 20);
   };

@@ -26,14 +26,14 @@ TEST(Minimise, StopsEarlyAndKeepsWhatValidatedBest) {
 }
 
 TEST(Batches, WeighRepeatedRowsByTheirCounts) {
-  const Batch batch =
-      Batches({column({5, 7, 5, 5}).t()}, index_tensor({0, 1, 2, 3, 1, 1, 1, 0}).view({2, 4}), 3)[9];
-  EXPECT_EQ(largest_gap((batch.values[0] * batch.weights).sum(1), column({5.5, 6.5}).flatten()), 0);
+  const Batches batches({column({5, 7, 5, 5}).t()}, index_tensor({0, 1, 2, 3, 1, 1, 1, 0}).view({2, 4}), 3);
+  const Batch batch = batches[9];
+  EXPECT_EQ(largest_gap((batches.values(batch)[0] * batch.weights).sum(1), column({5.5, 6.5}).flatten()), 0);
 }
 
 TEST(Batches, GoRoundWithoutSkippingARow) {
   const Batches batches({at::arange(5, at::kDouble).unsqueeze(0)}, at::arange(5, at::kLong).unsqueeze(0), 2);
-  EXPECT_THAT(to_vector(batches[2].values), ElementsAre(4, 0));
+  EXPECT_THAT(to_vector(batches.values(batches[2])), ElementsAre(4, 0));
 }
 
 TEST(Resample, IsBalancedAndHoldsOutOnlyUnseenRows) {

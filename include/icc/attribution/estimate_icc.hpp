@@ -48,7 +48,7 @@ struct IccResult {
   const Share& operator[](std::string_view name) const;
 };
 
-/// Each variable's share of Var(prediction), by Jansen's estimator along sampled orderings.
+/// Each variable's share of Var(prediction), by Jansen's and Owen's estimators along sampled orderings.
 ///
 /// With psi(I) = Var(E[Y | noise of I]) / Var(Y), a variable's share is the mean of psi(I + j) - psi(I)
 /// over orderings, where I is whatever comes before j. Several outputs add their variances.

@@ -33,10 +33,12 @@ struct EffectEstimates {
   int64_t draws = 0;            ///< As asked for, rounded to whole batches.
 };
 
+enum class Drawing : uint8_t { in_full, until_precise };
+
 /// The models and the predictor are on the context's device.
 EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& models,
                                  const std::vector<Contrast>& contrasts, int64_t draws, Seed seed = {},
-                                 const Context& context = {});
+                                 const Context& context = {}, Drawing drawing = Drawing::in_full);
 
 /// From the lower quartile to the upper, or from the commonest level to each other one. Where the quartiles
 /// are equal, from that value to the median of the rest. None for a constant. An indicator goes from seen to

@@ -9,7 +9,8 @@ struct EffectsOptions {
   std::string feature{};              ///< By default every variable.
   std::optional<std::string> from{};  ///< As the table spells it. By default as in `usual_contrasts`.
   std::optional<std::string> to{};
-  std::optional<int64_t> draws{};  ///< By default 32,768, or 8,192 for over 50 moves.
+  std::optional<int64_t>
+      draws{};  ///< By default until they are precise, up to 32,768, or 8,192 for over 50 moves.
   Focus focus{};
 };
 
