@@ -14,10 +14,14 @@ namespace {
 
 class Lanes {
  public:
-  Lanes(const Experiment& experiment, at::Device device)
-      : experiment_(&experiment), sums_(lane_count(experiment.models)) {
-    for (int64_t scramble = 0; scramble < scramble_count(experiment.models); ++scramble)
-      points_.emplace_back(experiment.dimensions, experiment.batch_size, experiment.seed(scramble), device);
+  Lanes(const Experiment& experiment, const Context& context)
+      : experiment_(&experiment),
+        points_(scramble_count(experiment.models)),
+        sums_(lane_count(experiment.models)) {
+    parallel_for(std::ssize(points_), context, [&](int64_t scramble) {
+      points_[scramble] = std::make_unique<SobolSequence>(experiment.dimensions, experiment.batch_size,
+                                                          experiment.seed(scramble), context.device);
+    });
   }
 
   /// Brings every scramble up to `batches`, of the `expected` in all.
@@ -32,7 +36,7 @@ class Lanes {
       for (int64_t batch = batches_; batch < batches; ++batch) {
         if (batch % (std::ssize(sums_) / scrambles) != lane / scrambles) continue;
         const Tensor measures = experiment_->measure({scramble * experiment_->models / scrambles, scramble,
-                                                      lane, batch, points_[scramble].block(batch)});
+                                                      lane, batch, points_[scramble]->block(batch)});
         sums_[lane] = sums_[lane].defined() ? sums_[lane] + measures : measures;
         context.report(static_cast<double>(++done) / static_cast<double>(scrambles) / expected);
       }
@@ -50,7 +54,7 @@ class Lanes {
 
  private:
   const Experiment* experiment_;
-  std::vector<SobolSequence> points_;
+  std::vector<std::unique_ptr<const SobolSequence>> points_;
   std::vector<Tensor> sums_;
   int64_t batches_ = 0;
 };
@@ -93,7 +97,7 @@ Estimates summarise(const Tensor& replicates, double widening) {
 }
 
 Tally replicate(const Experiment& experiment, const Stopping& stopping, const Context& context) {
-  Lanes lanes(experiment, context.device);
+  Lanes lanes(experiment, context);
   const auto most = static_cast<double>(stopping.most_batches);
   double expected = most;
   for (double batches = stopping.allowance ? 1 : most;;) {

@@ -86,11 +86,12 @@ std::vector<IccResult> under_each_graph(const Session& session, std::vector<cons
       options.relative ? std::max(options.tolerance, results.front().worst_error) : options.tolerance;
   options.relative = false;
   const int64_t spent = results.front().evaluations;
+  const int64_t least = tolerance > options.tolerance ? 80'000 : 200'000;
   for (const auto& [flow, weight] : session.run->alternatives) {
     const double slack = weight > 0 ? std::min(3.0, 1 / std::sqrt(weight)) : 4;
     options.tolerance = tolerance * slack;
     options.budget = std::max<int64_t>(std::llround(1.5 * static_cast<double>(spent) / (slack * slack)),
-                                       std::min<int64_t>(spent, 200'000));
+                                       std::min(spent, least));
     results.push_back(estimate_icc({predictors.begin(), predictors.begin() + flow.size()}, flow.members(),
                                    options, session.context));
   }

@@ -58,12 +58,14 @@ TEST(SeveralClasses, AreEachReportedUnlessOneIsChosen) {
   const std::string run = train({"--data", fixture("loans.csv"), "--graph",
                                  scratch_file("g.dot", R"(age -> "home-region" -> income -> debt)"),
                                  "--target", "grade", "--hidden", "16"});
-  const Json effects = icc_json({"effects", "--model", run, "--feature", "debt"})["effects"];
+  const Json effects =
+      icc_json({"effects", "--model", run, "--draws", "4096", "--feature", "debt"})["effects"];
   ASSERT_EQ(effects.size(), 3U);
   double sum = 0;
   for (const auto& effect : effects) sum += effect["total"]["value"].get<double>();
   EXPECT_NEAR(sum, 0, 1e-9);
-  EXPECT_EQ(icc_json({"effects", "--model", run, "--feature", "debt", "--class", "b"})["effects"][0]["total"],
+  EXPECT_EQ(icc_json({"effects", "--model", run, "--draws", "4096", "--feature", "debt", "--class",
+                      "b"})["effects"][0]["total"],
             named(effects, "b", "class")["total"]);
   EXPECT_EQ(icc_json({"explain", "--model", run, "--rows", fixture("loans.csv"), "--walks",
                       "16"})["topological"]["rows"]

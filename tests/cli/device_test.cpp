@@ -17,7 +17,7 @@ TEST(Device, CudaWithoutAGpuIsAClearError) {
 TEST(Device, AModelWithTheCpuBakedInRunsThere) {
   const Gpu gpu;
   torch::jit::Module module("Baked");
-  module.define("def forward(self, x):\n  return x[:, 0] * torch.full([1], 3.0, device='cpu')");
+  module.define("def forward(self, x):\n  return x[:, 0] * torch.full([1], 3.0, device='cpu')\n");
   module.save(scratch("baked.pt"));
   const std::string run =
       train({"--data", fixture("loans.csv"), "--graph", scratch_file("g.dot", "digraph { age }"),

@@ -47,7 +47,7 @@ TEST(Effects, AreAllIndirectForACauseThatIsNotRead) {
 
 TEST(Effects, ReportTheDrawsThatTheyTook) {
   std::atomic<int64_t> rows = 0;
-  const Formula counter({"m"}, [&](const Columns& v) {
+  const Formula counter({"m", "s"}, [&](const Columns& v) {
     rows += v[0].numel();
     return v[0];
   });
