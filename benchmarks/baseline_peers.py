@@ -105,7 +105,7 @@ def against_libraries(folder: Path) -> None:
     )
     for name in ("asia", "synthetic"):
         run = folder / name
-        icc("train", *shipped(folder, name).arguments(), "--out", run, "--force")
+        icc("train", *shipped(folder, name).arguments(), "--hidden", "256,256", "--out", run, "--force")
         network = Network(run)
         inputs = network.rows.shape[1]
         # What the method's predictions, or gradients, cost in PyTorch with nothing else to do.

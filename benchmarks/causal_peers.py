@@ -39,7 +39,7 @@ class Fitted(gcm.ml.PredictionModel):  # type: ignore[misc]
     def __init__(self, booster: lightgbm.Booster) -> None:
         self._booster = booster
 
-    def fit(self, inputs: Any, targets: Any) -> None:
+    def fit(self, **rows: Any) -> None:
         pass
 
     def predict(self, inputs: Any) -> Any:

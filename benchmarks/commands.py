@@ -58,9 +58,8 @@ def many_rows(folder: Path) -> None:
 
 def many_variables(folder: Path) -> None:
     print_header()
-    for variables, rows in [(50, 1000), (50, 100_000), (50, 1_000_000), (200, 1000), (200, 100_000)]:
+    for variables, rows in [(50, 1000), (200, 20_000)]:
         time_commands(folder, random_model(folder, variables, rows))
-    time_commands(folder, random_model(folder, 200, 100_000, linear=True))
 
 
 def onnx_forest(folder: Path) -> None:
