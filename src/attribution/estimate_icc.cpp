@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "attribution/increments.hpp"
+#include "attribution/tilt.hpp"
 #include "attribution/walk.hpp"
 #include "icc/core/error.hpp"
 #include "model/replicates.hpp"
@@ -34,9 +35,10 @@ Tensor membership(const Dag& graph, const Players& players, const Groups& groups
   return at::cat(columns, 1);
 }
 
-/// The models' own Monte Carlo errors make up a fraction K (error / sd)² of the variance between them. Up to
-/// this much of it is taken out again, and what the error of their mean then adds to an interval is under 1%.
-constexpr double most_removed = 0.2;
+/// The models' own Monte Carlo errors make up a fraction K (error / sd)² of the variance between them, and up
+/// to this much is taken out again. The worst of many errors, each from a few scrambles, is overstated about
+/// twofold. At half this fraction, the error of the mean adds 1% to an interval.
+constexpr double most_removed = 1.0 / 3;
 
 Tensor allowed_errors(const Estimates& so_far, const IccOptions& options) {
   const auto models = static_cast<double>(so_far.by_model.size(0));
@@ -89,6 +91,8 @@ IccResult estimate_icc(const std::vector<const Predictor*>& predictors, const En
   const int64_t per_pair = 2 * scramble_count(std::ssize(models)) * (players.size() + 1);
   int64_t pairs = walks_per_batch(players, context.device) / 2;
   while (pairs > 1 && pairs * per_pair > budget) pairs /= 2;
+  // A wide graph's shares are small, and are often precise enough after a few walks.
+  if (context.device.is_cpu() && players.size() > 64) pairs = std::max<int64_t>(1, pairs / 2);
   const int64_t per_batch = pairs * per_pair;
 
   // With far more dimensions than points, some of Sobol's coincide. Each player then gets the best four, for
@@ -97,14 +101,21 @@ IccResult estimate_icc(const std::vector<const Predictor*>& predictors, const En
   const int64_t dimensions = std::reduce(sizes.begin(), sizes.end());
   const bool is_wide = players.size() > std::max<int64_t>(32, pairs / 4);
 
+  const auto tilt = Tilt::learn(players, models, predictors, options.seed.child("tilt"), context);
   std::vector<std::optional<WalkMaker>> makers(lane_count(std::ssize(models)));
   const auto measure = [&](const Draw& draw) {
     auto& maker = makers[draw.lane];
     if (!maker) maker.emplace(players, options.aggregate, options.seed.child("orders").child(draw.lane));
     const Seed seed = options.seed.child("supercube").child(draw.scramble).child(draw.batch);
-    const Walks batch = maker->pairs(is_wide ? latin_supercube(draw.points, sizes, seed) : draw.points);
+    const Tensor points = is_wide ? latin_supercube(draw.points, sizes, seed) : draw.points;
+    const Tensor ends = points.narrow(0, players.noise_width, players.noise_width);
+    const Tensor weights = tilt ? tilt->move(ends, seed.child("tilt")) : points.new_ones({});
+    const Walks batch = maker->pairs(points);
     const Tensor y = predict_along(batch, players, *models[draw.model], *predictors.at(draw.model));
-    return increment_moments(y, batch.steps, options.aggregate).flatten();
+    // Only the end is tilted, so then the lever is Sobol's, which reads nothing else.
+    const Tensor levers =
+        tilt ? y.slice(1, -1) - tilt->centre(draw.model) : jansen_levers(y, options.aggregate);
+    return increment_moments(y, levers, batch.steps, weights).flatten();
   };
   const Tensor reported = membership(graph, players, options.groups);
   const auto shares = [&](const Tensor& means) {

@@ -97,6 +97,16 @@ Tensor predict_along(const Walks& walks, const Players& players, const Structura
   return once_per_distinct_row(inputs.flatten(1), predict).unflatten(1, {length, count});
 }
 
+Tensor predict_at(const Tensor& noise, const Players& players, const StructuralModel& model,
+                  const Predictor& predictor) {
+  const auto noises = noise.split_with_sizes(players.noise_widths);
+  const Tensor values = noise.new_empty({players.size(), noise.size(1)});
+  for (int64_t player = 0; player < players.size(); ++player)
+    values[player].copy_(model.noise_to_value(
+        players.nodes[player], values_of(players.graph.parents(player), values), noises[player]));
+  return predictor.predict(values_of(players.inputs, values));
+}
+
 Tensor steps_to_players(const Tensor& by_step, const Walks& walks) {
   return by_step.gather(-2, (walks.steps - 1).expand_as(by_step));
 }

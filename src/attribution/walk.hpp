@@ -64,6 +64,10 @@ class WalkMaker {
 Tensor predict_along(const Walks& walks, const Players& players, const StructuralModel& model,
                      const Predictor& predictor);
 
+/// The prediction [outputs, rows] at each of some noise vectors.
+Tensor predict_at(const Tensor& noise, const Players& players, const StructuralModel& model,
+                  const Predictor& predictor);
+
 /// From [..., d, walks], one number a step, to one a player.
 Tensor steps_to_players(const Tensor& by_step, const Walks& walks);
 

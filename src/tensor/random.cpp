@@ -12,6 +12,22 @@ constexpr int64_t sobol_bits = 30;
 constexpr int64_t sobol_dimensions = 21'201;
 constexpr int64_t grid_size = 1L << sobol_bits;
 
+/// Matoušek's scramble: each dimension's digits go through a random triangular matrix, modulo 2.
+/// LibTorch's own takes a digit at a time, and five times as long.
+Tensor scrambled(const Tensor& directions, const at::Generator& random) {
+  const int64_t dimensions = directions.size(0);
+  const Tensor places = at::arange(sobol_bits - 1, -1, -1, at::kInt).unsqueeze(1);
+  const Tensor mixing =
+      at::empty({dimensions, sobol_bits, sobol_bits}, at::kFloat).random_(2, random).tril_();
+  mixing.diagonal(0, 1, 2).fill_(1);
+  const Tensor digits = directions.to(at::kInt).unsqueeze(1).bitwise_right_shift(places).bitwise_and_(1);
+  return mixing.bmm(digits.to(at::kFloat))
+      .to(at::kInt)
+      .bitwise_and_(1)
+      .bitwise_left_shift_(places)
+      .sum(1, false, at::kInt);
+}
+
 Tensor cell_centres(const Tensor& cells) { return cells.to(at::kDouble).add_(0.5).mul_(1.0 / grid_size); }
 
 }  // namespace
@@ -58,9 +74,7 @@ SobolSequence::SobolSequence(int64_t dimensions, int64_t block_size, Seed seed, 
   auto random = generator(seed);
   Tensor directions = at::zeros({dimensions, sobol_bits}, at::kLong);
   at::_sobol_engine_initialize_state_(directions, dimensions);
-  const Tensor mixing = at::randint(2, {dimensions, sobol_bits, sobol_bits}, random, at::kLong).tril_();
-  at::_sobol_engine_scramble_(directions, mixing, dimensions);
-  directions_ = directions.t().unsqueeze(2).to(device, at::kInt);
+  directions_ = scrambled(directions, random).t().unsqueeze(2).to(device, at::kInt);
   shift_ = at::randint(grid_size, {dimensions, 1}, random, at::kInt).to(device);
 }
 

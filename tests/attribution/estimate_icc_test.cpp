@@ -25,9 +25,8 @@ TEST_P(KnownAnswer, IsFoundUnderBothAggregates) {
   for (const auto aggregate : {Aggregate::shapley, Aggregate::topological}) {
     const auto result =
         estimate_icc(known.predictor, known.model, {.aggregate = aggregate, .tolerance = 7e-4, .seed = 1});
-    // Lognormal tails converge slowly.
     for (const auto& [name, share] : known.shares(aggregate))
-      EXPECT_NEAR(result[name].value, share, GetParam() == "tails" ? 0.01 : 0.003) << name;
+      EXPECT_NEAR(result[name].value, share, 0.003) << name;
     EXPECT_NEAR(shares_of(result).sum().item<double>(), 1, 1e-12);
   }
 }
@@ -44,6 +43,33 @@ TEST(EstimateIcc, MatchesTheClosedFormOfRandomLinearModels) {
       const auto result =
           estimate_icc(linear.predictor, linear.model, {.aggregate = aggregate, .tolerance = 0.002});
       for (const auto& [name, share] : linear.shapley) EXPECT_NEAR(result[name].value, share, 0.008);
+    }
+  }
+}
+
+// For Y = f(A) g(B), Var(E[Y | A]) is Var(f) E[g]², and A's Shapley share averages its two places.
+double first_share_of_product(double f, double f_squared, double g, double g_squared) {
+  const double whole = (f_squared * g_squared) - (f * f * g * g);
+  return (((f_squared - (f * f)) * g * g) + whole - ((g_squared - (g * g)) * f * f)) / 2 / whole;
+}
+
+TEST(EstimateIcc, ConvergesQuicklyWhenAFewRowsHoldTheVariance) {
+  const auto beyond = [](double z) { return std::erfc(z / std::numbers::sqrt2) / 2; };
+  const Ensemble model = ensemble({linear("A"), linear("B"), linear("C")});
+  const Formula lognormal({"A", "B", "C"},
+                          [](const Columns& x) { return ((1.2 * x[0]) - (0.7 * x[1])).exp(); });
+  const Formula rare({"A", "B", "C"}, [](const Columns& x) { return (x[0].abs() > 2.5) * (x[1] < -1); });
+  const std::map<const Formula*, double> truths{
+      {&lognormal, first_share_of_product(std::exp(0.72), std::exp(2.88), std::exp(0.245), std::exp(0.98))},
+      {&rare, first_share_of_product(2 * beyond(2.5), 2 * beyond(2.5), beyond(1), beyond(1))}};
+  for (const auto& [predictor, truth] : truths) {
+    for (uint64_t seed = 0; seed < 4; ++seed) {
+      // Plain draws would leave errors of about 0.03.
+      const auto result = estimate_icc(*predictor, seed % 2 == 0 ? model : Ensemble(8, model.front()),
+                                       {.tolerance = 0, .budget = 500'000, .seed = seed});
+      EXPECT_LT(result.worst_error, 0.012);
+      EXPECT_NEAR(result["A"].value, truth, 4 * result["A"].standard_error);
+      EXPECT_EQ(result["C"].value, 0);
     }
   }
 }

@@ -72,6 +72,12 @@ TEST_F(OnGpu, GivesTheKnownAnswers) {
   }
 }
 
+TEST_F(OnGpu, TiltsTowardsHeavyTails) {
+  const Case& known = cases().at("tails");
+  const auto result = estimate_icc(known.predictor, known.model, {.budget = 2'500'000}, {.device = gpu});
+  for (const auto& [variable, share] : known.shapley) EXPECT_NEAR(result[variable].value, share, 0.005);
+}
+
 TEST_F(OnGpu, TrainsAFlowUnderEitherLoss) {
   for (const auto& [name, loss, steps, tolerance] :
        {std::tuple{"counts", FlowLoss::conditional_mmd, 400, 0.025},
