@@ -95,7 +95,7 @@ Schedule flow_schedule(const FlowOptions& options, const Batches& batches) {
           .max_steps = options.max_steps,
           .steps_per_check = std::clamp<int64_t>(batches.per_pass(), 15, 100),
           .patience = options.patience,
-          .slowdowns = options.slowdowns,
+          .slowdowns = options.hasty ? std::min<int64_t>(options.slowdowns, 1) : options.slowdowns,
           // Stopping early shrinks every effect, which biases shares, so prefer the later of two near-equals.
           .slack = 3 / static_cast<double>(batches.rows())};
 }
@@ -104,13 +104,14 @@ MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<T
                                  const Resamples& rows, const FlowOptions& options,
                                  std::optional<int64_t> least_steps, const Context& context) {
   const Batches training(table, rows.training, options.batch_size);
-  const int64_t checked = least_steps ? rows.held_out.size(1) : 1024;
+  const bool is_patient = least_steps && !options.hasty;
+  const int64_t checked = is_patient ? rows.held_out.size(1) : 1024;
   const Batches held_out(table, rows.held_out.slice(1, 0, checked), options.batch_size);
   Schedule schedule = flow_schedule(options, training);
   schedule.least_steps = least_steps.value_or(0);
   const Student student(mechanism, table);
   MechanismSummary summary = mechanism.summary(
-      student.fit(training, held_out, least_steps ? schedule : hastened(schedule, training), context));
+      student.fit(training, held_out, is_patient ? schedule : hastened(schedule, training), context));
   if (mechanism.has_levels() && !mechanism.has_few_parent_values() &&
       harden_if_determined(student, Batches(table, rows.training.slice(1, 0, 4096), options.batch_size),
                            held_out, options, context)) {

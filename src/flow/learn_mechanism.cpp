@@ -89,7 +89,10 @@ Learnt learn_mechanism(const Support& own, const std::vector<Support>& parents,
   int64_t refits = 0;
   for (; refits < options.refits && leftover.calls_for_refit(); ++refits) {
     const bool has_no_lead = is_stuck || leftover.basis.size() == 0;
-    if (has_no_lead && design.width > options.width) break;
+    const bool is_large = leftover.of_variable >= 5 * least_leftover;
+    // A wider network is slow to train, and never gained on a small leftover.
+    if (has_no_lead && (design.width > options.width || !is_large)) break;
+    if (options.hasty && (is_stuck || !is_large)) break;
     if (has_no_lead) design.width *= 2;
     if (!is_stuck) enrich(design, leftover.basis);
     // An interaction with no main effect may keep the loss on a plateau for hundreds of steps.

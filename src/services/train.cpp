@@ -95,6 +95,7 @@ void add_alternatives(Run& run, const std::vector<Candidate>& candidates, const 
     own.refits = std::min<int64_t>(own.refits, 2);
     rows = rows.slice(0, 20'000);
   }
+  own.hasty = candidates.front().weight == 0;
   std::vector<CausalFlow> known{run.flow};
   for (const auto& [graph, weight] : candidates) {
     known.push_back(learn_flow(graph, rows, own, Seed(options.seed).child("flow"), context.part(), known));

@@ -30,6 +30,8 @@ struct FlowOptions {
   int64_t slowdowns = 2;
   int64_t refits = 5;  ///< The most further fits of a variable whose noise still depends on its parents.
   double kernel_length = 2;  ///< For the joint loss, in standard deviations.
+  /// Whether shares are wanted only to about 0.01. Then fits are shorter, and only a large pattern earns a refit.
+  bool hasty = false;
 };
 
 /// Fits each member of the flow to its own bootstrap resample of `data`, whose rows are in a random order.
