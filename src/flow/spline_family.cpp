@@ -23,6 +23,7 @@ class Spline final : public Family {
     lookup_ = at::bucketize(grid, edges.slice(0, 1, -1));
     centres_ = midpoints(edges).to(floats);
     centre_lookup_ = look_up(centres_, lookup_);
+    if (support.frequencies.max().item<double>() < 0.004) narrow_edges_ = edges.to(floats);
     edges_ = edges.to(floats);
     edges_[0].fill_(-1e6);
     edges_[-1].fill_(1e6);
@@ -130,13 +131,19 @@ class Spline final : public Family {
   /// it is dequantised by the law itself: each quantile exceeds it with the probability that the law gives
   /// within the cell. The gradient then vanishes just when every cell has the right probability.
   [[nodiscard]] Tensor crps_gradient(const Tensor& law, const Tensor& codes, const Tensor& weights) const {
-    const auto slope = [](const auto& below, const auto& through, const auto& row_weight, const auto& level,
-                          const auto& weight) {
-      const auto exceeds = each::clamp((level - below) / each::clamp_min(through - below, 1e-9F), 0, 1);
+    const auto slope = [](const auto& knot, const auto& low, const auto& high, const auto& row_weight,
+                          const auto& level, const auto& weight) {
+      const auto exceeds = each::clamp((knot - low) / each::clamp_min(high - low, 1e-9F), 0, 1);
       return (exceeds - level) * weight * row_weight;
     };
-    return fused(slope, at::special_ndtr(probit_below(law, codes)),
-                 at::special_ndtr(probit_below(law, codes + 1)), weights, probabilities_, weights_);
+    // The law is flat across a narrow cell, so there the latent line serves as well as probability.
+    const bool is_narrow = narrow_edges_.defined();
+    const auto edge = [&](const Tensor& code) {
+      return is_narrow ? look_up(narrow_edges_, code).unsqueeze(1)
+                       : at::special_ndtr(probit_below(law, code));
+    };
+    return fused(slope, is_narrow ? law : probabilities_, edge(codes), edge(codes + 1), weights,
+                 probabilities_, weights_);
   }
 
   /// The CRPS sees only the knots, so it would leave an atom's probability free between two of them.
@@ -209,8 +216,9 @@ class Spline final : public Family {
   Form::Spline shape_;
   int64_t middle_knot_;
   double knots_per_unit_;
-  Tensor edges_;    // [codes + 1]; the outer cells are endless.
-  Tensor centres_;  // [codes]
+  Tensor edges_;         // [codes + 1]; the outer cells are endless.
+  Tensor narrow_edges_;  // If no cell holds many rows: those with an end to the outer ones.
+  Tensor centres_;       // [codes]
   std::vector<int64_t> atom_edges_;
   Tensor lookup_;  // The code at each step along the latent line; a search would cost as much as the network.
   Tensor centre_lookup_;  // That code's centre.
