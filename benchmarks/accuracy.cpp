@@ -36,7 +36,7 @@ void measure(const std::string& name, int64_t rows, int64_t seeds) {
     training += std::chrono::steady_clock::now() - start;
     for (const auto aggregate : {Aggregate::shapley, Aggregate::topological}) {
       results[aggregate].push_back(
-          columns(estimate_icc(predictor, flows, {.aggregate = aggregate, .seed = seed})));
+          columns(estimate_icc(predictor, flows, {.aggregate = aggregate, .seed = seed, .relative = true})));
     }
   }
 

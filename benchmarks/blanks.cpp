@@ -32,7 +32,8 @@ struct Totals {
     training += std::chrono::steady_clock::now() - start;
     double worst = -1;
     std::string line;
-    for (const Share& share : estimate_icc(known.predictor, flow.members(), {.seed = seed}).variables) {
+    for (const Share& share :
+         estimate_icc(known.predictor, flow.members(), {.seed = seed, .relative = true}).variables) {
       const double right = truth[share.name].value;
       if (right > 0.01) coverage.add(share, right);
       if (std::abs(share.value - right) <= worst) continue;

@@ -74,7 +74,7 @@ void measure(int64_t rows, uint64_t index, const std::string& folder, Totals& to
   const std::chrono::duration<double> training = std::chrono::steady_clock::now() - start;
 
   const IccResult truth = estimate_icc(known.predictor, known.model, {.tolerance = 5e-4});
-  const IccResult found = estimate_icc(known.predictor, flow.members(), {.seed = seed});
+  const IccResult found = estimate_icc(known.predictor, flow.members(), {.seed = seed, .relative = true});
   double worst = 0;
   Names misses;
   for (const Share& share : found.variables) {

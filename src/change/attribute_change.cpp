@@ -1,7 +1,6 @@
 #include "icc/change/attribute_change.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "attribution/walk.hpp"
@@ -29,18 +28,16 @@ Estimates walk_between(const Eras& eras, const Players& players, const std::set<
     const Tensor y = predict_along(walks, players, hybrid, hybrid)[0];
     return owners.mv(steps_to_players(y.diff(1, 0), walks).mean(1));
   };
-  const int64_t each = std::max<int64_t>(1, options.draws / scramble_count(members));
-  const int64_t batch_size = std::min(static_cast<int64_t>(std::bit_floor<uint64_t>(each)),
-                                      walks_per_batch(players, context.device));
+  const Batching batches(options.draws, members, walks_per_batch(players, context.device));
   return replicate(
              {.models = members,
               .widening = std::max(before->models.front()->widening(), after->models.front()->widening()),
               .dimensions = players.size() + players.noise_width,
-              .batch_size = batch_size,
+              .batch_size = batches.size,
               .seed = [&](int64_t scramble) { return options.seed.child(scramble); },
               .measure = measure,
               .where = "on rows with some old mechanisms and some new"},
-             {.most_batches = (each + batch_size - 1) / batch_size}, context)
+             {.most_batches = batches.count}, context)
       .estimates;
 }
 

@@ -1,7 +1,5 @@
 #include "icc/effects/effects.hpp"
 
-#include <bit>
-
 #include "effects/response.hpp"
 #include "icc/model/blanks.hpp"
 #include "model/replicates.hpp"
@@ -74,13 +72,10 @@ EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& mod
                                  const Context& context, Drawing drawing) {
   if (contrasts.empty()) return {};
   const SerialKernels serial;
-  const int64_t scrambles = scramble_count(std::ssize(models));
-  const int64_t each = std::max<int64_t>(1, draws / scrambles);
   const bool may_stop = drawing == Drawing::until_precise;
-  const auto batch_size =
-      static_cast<int64_t>(std::bit_floor<uint64_t>(std::min<int64_t>(each, may_stop ? 128 : 2048)));
-  const auto fans =
-      fans_of(contrasts, predictor, *models.front(), (context.device.is_cpu() ? 4096 : 1 << 18) / batch_size);
+  const Batching batches(draws, std::ssize(models), may_stop ? 128 : 2048);
+  const auto fans = fans_of(contrasts, predictor, *models.front(),
+                            (context.device.is_cpu() ? 4096 : 1 << 18) / batches.size);
   const auto measure = [&](const Draw& draw) {
     const Tensor factual = noise_to_values(*models[draw.model], draw.points);
     std::vector<Tensor> effects;
@@ -88,20 +83,21 @@ EffectEstimates estimate_effects(const Predictor& predictor, const Ensemble& mod
       effects.push_back(fan_effects(predictor, *models[draw.model], fan, draw.points, factual));
     return at::cat(effects).flatten();
   };
-  const Tally tally = replicate({.models = std::ssize(models),
-                                 .widening = models.front()->widening(),
-                                 .dimensions = total_noise_width(*models.front()),
-                                 .batch_size = batch_size,
-                                 .seed = [&](int64_t scramble) { return seed.child(scramble); },
-                                 .measure = measure,
-                                 .where = "at these values"},
-                                {.most_batches = (each + batch_size - 1) / batch_size,
-                                 .allowance = may_stop ? std::function(allowed_errors) : nullptr},
-                                context);
+  const Tally tally = replicate(
+      {.models = std::ssize(models),
+       .widening = models.front()->widening(),
+       .dimensions = total_noise_width(*models.front()),
+       .batch_size = batches.size,
+       .seed = [&](int64_t scramble) { return seed.child(scramble); },
+       .measure = measure,
+       .where = "at these values"},
+      {.most_batches = batches.count, .allowance = may_stop ? std::function(allowed_errors) : nullptr},
+      context);
 
   const Estimates& estimates = tally.estimates;
   const int64_t outputs = estimates.values.numel() / 4 / std::ssize(contrasts);
-  EffectEstimates result{.effects = {}, .draws = tally.batches * batch_size * scrambles};
+  EffectEstimates result{.effects = {},
+                         .draws = tally.batches * batches.size * scramble_count(std::ssize(models))};
   for (int64_t i = 0; i < std::ssize(contrasts) * outputs; ++i) {
     result.effects.push_back({contrasts[i / outputs], i % outputs, estimates[4 * i], estimates[(4 * i) + 1],
                               estimates[(4 * i) + 2], estimates[(4 * i) + 3]});

@@ -1,7 +1,6 @@
 #include "icc/effects/gap.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "effects/response.hpp"
 #include "model/replicates.hpp"
@@ -100,19 +99,17 @@ std::vector<GapParts> split_gap(const Predictor& predictor, const Ensemble& mode
     return at::cat({at::stack({indirect, observed.unsqueeze(1) - parts.sum(3)}, 3), parts}, 3).flatten(2);
   };
 
-  const int64_t each = std::max<int64_t>(1, options.draws / scramble_count(count));
-  const auto batch_size = static_cast<int64_t>(
-      std::bit_floor<uint64_t>(std::min(each, std::max<int64_t>(16, 8192 / (1 + children)))));
+  const Batching batches(options.draws, count, std::max<int64_t>(16, 8192 / (1 + children)));
   const Estimates estimates =
       replicate({.models = count,
                  .widening = first.widening(),
                  .dimensions = 1 + children + width,
-                 .batch_size = batch_size,
+                 .batch_size = batches.size,
                  .seed = [&](int64_t scramble) { return options.seed.child(scramble); },
                  .measure = measure,
                  .statistic = with_sums,
                  .where = "for one group's rows at the other's value"},
-                {.most_batches = (each + batch_size - 1) / batch_size}, context)
+                {.most_batches = batches.count}, context)
           .estimates;
   std::vector<GapParts> gaps;
   for (int64_t at = 0; at < estimates.values.numel();) {

@@ -3,6 +3,7 @@
 #include <boost/math/distributions/students_t.hpp>
 
 #include <atomic>
+#include <bit>
 #include <cmath>
 
 #include "icc/core/error.hpp"
@@ -69,6 +70,12 @@ Tally tally_of(const Experiment& experiment, const Tensor& means, int64_t batche
 }
 
 }  // namespace
+
+Batching::Batching(int64_t draws, int64_t models, int64_t largest) {
+  const int64_t each = std::max<int64_t>(1, draws / scramble_count(models));
+  size = static_cast<int64_t>(std::bit_floor<uint64_t>(std::min(each, largest)));
+  count = (each + size - 1) / size;
+}
 
 Estimate Estimates::operator[](int64_t quantity) const {
   const auto at = [&](const Tensor& all) { return all.accessor<double, 1>()[quantity]; };

@@ -20,6 +20,14 @@ inline int64_t scramble_count(int64_t models) { return models * std::max<int64_t
 /// memory does not grow with the batches and no number depends on which thread ran it.
 inline int64_t lane_count(int64_t models) { return 4 * scramble_count(models); }
 
+/// So many `draws` over all the models, as each scramble's batches of at most `largest`.
+struct Batching {
+  Batching(int64_t draws, int64_t models, int64_t largest);
+
+  int64_t size;
+  int64_t count;
+};
+
 struct Draw {
   int64_t model;
   int64_t scramble;

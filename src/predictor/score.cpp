@@ -1,6 +1,8 @@
 #include "icc/predictor/score.hpp"
 
 #include "icc/model/blanks.hpp"
+#include "tensor/distinct.hpp"
+#include "tensor/parallel.hpp"
 
 namespace icc {
 namespace {
@@ -23,13 +25,14 @@ double roc_area(const Tensor& scores, const Tensor& is_positive) {
 
 }  // namespace
 
-Tensor predict_rows(const Predictor& model, const Dataset& data) {
-  constexpr int64_t piece = 1 << 14;
-  const at::NoGradGuard no_grad;
-  std::vector<Tensor> outputs;
-  for (int64_t begin = 0; begin < data.rows(); begin += piece) {
-    outputs.push_back(model.predict(data.slice(begin, begin + piece).select(model.inputs()).values));
-  }
+Tensor predict_rows(const Predictor& model, const Dataset& data, const Context& context) {
+  constexpr int64_t piece = 1 << 13;
+  std::vector<Tensor> outputs((data.rows() + piece - 1) / piece);
+  parallel_for(std::ssize(outputs), context, [&](int64_t i) {
+    const at::NoGradGuard no_grad;
+    outputs[i] = once_per_distinct_row(data.slice(i * piece, (i + 1) * piece).select(model.inputs()).values,
+                                       [&](const Tensor& rows) { return model.predict(rows); });
+  });
   return at::cat(outputs, 1);
 }
 

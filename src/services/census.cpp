@@ -3,7 +3,7 @@
 #include "flow/resamples.hpp"
 #include "icc/core/error.hpp"
 #include "icc/model/blanks.hpp"
-#include "tensor/distinct.hpp"
+#include "icc/predictor/score.hpp"
 
 namespace icc {
 
@@ -12,14 +12,7 @@ Dataset scorable_rows(const Run& run, const Names& inputs) {
 }
 
 Tensor score_rows(const Predictor& predictor, const Dataset& rows, const Context& context) {
-  constexpr int64_t piece = 1 << 13;
-  const auto parts = patched(rows.select(predictor.inputs())).values.split(piece, 1);
-  std::vector<Tensor> outputs(parts.size());
-  parallel_for(std::ssize(parts), context, [&](int64_t i) {
-    const at::NoGradGuard no_grad;
-    outputs[i] = once_per_distinct_row(parts[i], [&](const Tensor& some) { return predictor.predict(some); });
-  });
-  Tensor all = at::cat(outputs, 1);
+  Tensor all = predict_rows(predictor, patched(rows.select(predictor.inputs())), context);
   if (!all.isfinite().all().item<bool>())
     throw InputError("the predictor gave an infinite or undefined output on the table's rows");
   return all;

@@ -93,9 +93,9 @@ void add_alternatives(Run& run, const std::vector<Candidate>& candidates, const 
   if (candidates.size() >= 6 || candidates.front().weight == 0) {
     own.members = std::min<int64_t>(own.members, 2);
     own.refits = std::min<int64_t>(own.refits, 2);
+    own.hasty = true;
     rows = rows.slice(0, 20'000);
   }
-  own.hasty = candidates.front().weight == 0;
   std::vector<CausalFlow> known{run.flow};
   for (const auto& [graph, weight] : candidates) {
     known.push_back(learn_flow(graph, rows, own, Seed(options.seed).child("flow"), context.part(), known));

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "icc/core/context.hpp"
 #include "icc/predictor/outcome.hpp"
 
 namespace icc {
@@ -34,6 +35,6 @@ bool is_useful(const std::vector<Metric>& metrics);
 Tensor row_losses(const Outcome& outcome, const Tensor& raw, const Variable& target, const Tensor& values);
 
 /// `model.predict` on the columns it reads, a bounded number of rows at a time.
-Tensor predict_rows(const Predictor& model, const Dataset& data);
+Tensor predict_rows(const Predictor& model, const Dataset& data, const Context& context = {.threads = 1});
 
 }  // namespace icc
