@@ -8,6 +8,7 @@ import threading
 import time
 from pathlib import Path
 
+import lightgbm
 import networkx
 import numpy as np
 import pandas as pd
@@ -138,6 +139,8 @@ def test_errors_are_exceptions_with_their_cause(chain):
     with pytest.raises(icc.InputError, match="ZeroDivisionError") as failure:
         hasty(chain, lambda frame: 1 / 0)
     assert isinstance(failure.value.__cause__, ZeroDivisionError)
+    with pytest.raises(icc.InputError, match="has not been fitted"):
+        hasty(chain, lightgbm.LGBMRegressor())
 
 
 def test_ctrl_c_stops_the_program(chain, tmp_path):

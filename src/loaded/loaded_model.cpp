@@ -43,8 +43,8 @@ Names columns_named(const std::string& input, const Names& columns) {
 [[noreturn]] void refuse_input(const std::string& input, const Names& matches, const Names& columns) {
   if (matches.empty()) {
     throw InputError(std::format("the model reads '{}', which is not a variable of the graph", input),
-                     "add it to the graph or to the tiers, where * stands for all the other inputs; or name "
-                     "all its columns in order with --inputs; " +
+                     "add it to the graph or to the tiers, where * stands for all the other inputs. If it is "
+                     "a variable under another name, list the model's variables in order with --inputs; " +
                          suggestion(input, columns));
   }
   throw InputError(std::format("the model's input '{}' could be any of {}", input, join(matches)),

@@ -233,8 +233,10 @@ std::string budget(const Comparison& comparison) {
 Sheets view_shares(const Explanation& explanation) {
   Sheets sheets = share_sheets(explanation);
   if (!explanation.outcome.empty())
-    sheets[0].notes.push_back(std::format(
-        "The share of {} itself is the part that no other variable explains.", explanation.outcome));
+    sheets[0].notes.push_back(
+        std::format("The topological share of {} itself is the part that no other variable explains. Its "
+                    "Shapley share is less if others set the size of its noise.",
+                    explanation.outcome));
   if (explanation.target) sheets[0].notes.push_back(explained_note(*explanation.target));
   sheets[0].notes.push_back(interval_note(explanation.about, explanation.networks));
   std::ranges::copy(budgets(explanation), std::back_inserter(sheets[0].notes));

@@ -18,9 +18,10 @@ std::string percents(double low, double high) {
   return std::format("{} to {}", percent(std::max(low, 0.0)), percent(std::min(high, 1.0)));
 }
 
-/// Largest first.
+/// Largest first. Only an outcome's topological share is all that the others leave unexplained.
 std::vector<Share> causes_in(const Explanation& explanation) {
-  const std::vector<Share> columns = shares_by_column(explanation.shares.at(Aggregate::shapley));
+  const Aggregate aggregate = explanation.outcome.empty() ? Aggregate::shapley : Aggregate::topological;
+  const std::vector<Share> columns = shares_by_column(explanation.shares.at(aggregate));
   std::vector<Share> causes;
   for (const size_t i : by_falling_share(columns)) causes.push_back(columns[i]);
   return causes;
@@ -92,8 +93,7 @@ std::string account_of(const Gaps& gaps, const Gap& gap) {
       gaps.feature, text_of(gap.to), with_commas(gap.rows.to), fixed(gap.from_mean, decimals),
       text_of(gap.from), with_commas(gap.rows.from), sized(gap.observed, decimals),
       gap.observed.low * gap.observed.high > 0 ? "" : ", which could be chance");
-  if (gap.ratio && std::isfinite(gap.ratio->value))
-    text += std::format(" The ratio of the rates is {}.", sized(*gap.ratio, 2));
+  if (gap.ratio) text += std::format(" The ratio of the rates is {}.", sized(*gap.ratio, 2));
   text += std::format(
       " Of the gap, {} is direct: {} itself counts. {} is indirect, through what it affects{}. {} is "
       "confounded: the groups differ in other ways.",

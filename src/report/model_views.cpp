@@ -121,9 +121,8 @@ Sheets view(const Fit& fit) {
 }
 
 Sheets view(const Diagnosis& diagnosis) {
-  const auto& [predictor, flow, graph, bystander] = diagnosis;
-  return {predictor_sheet(predictor), flow_sheet(flow.distances, true), moment_sheet(flow.prediction),
-          graph_sheet(graph)};
+  return {predictor_sheet(diagnosis.predictor), flow_sheet(diagnosis.flow.distances, true),
+          moment_sheet(diagnosis.flow.prediction), graph_sheet(diagnosis.graph)};
 }
 
 Sheets view(const TrialResults& results) {

@@ -99,7 +99,8 @@ class Appendix {
 
   [[nodiscard]] std::string shares() const {
     return figure("shares",
-                  "Intrinsic Causal Contributions, with 95% intervals. The first page gives Shapley's.") +
+                  "Intrinsic Causal Contributions, with 95% intervals. The first page gives Shapley's for a "
+                  "model, and the topological ones for an outcome.") +
            sheets_as_html(view_shares(review_->explanation)) +
            figure("graph",
                   "What causes what, shaded by Shapley share. A dashed edge has no known direction." +

@@ -56,6 +56,8 @@ Sheets view(const Gaps& gaps) {
       sheet.notes.push_back(std::format("The ratio of their rates is {} (95% interval {}).",
                                         fixed(gap.ratio.value().value, 2),
                                         between(gap.ratio.value().low, gap.ratio.value().high, 2)));
+    if (gaps.options.focus.output.threshold && gap.from_mean == 0 && gap.to_mean == 0)
+      sheet.notes.emplace_back("No row of either group reaches the threshold.");
     if (gap.is_extrapolated())
       sheet.notes.emplace_back("These groups barely overlap, so the split is an extrapolation.");
   }

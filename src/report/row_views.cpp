@@ -1,5 +1,6 @@
 #include <format>
 
+#include "icc/model/blanks.hpp"
 #include "report/row_documents.hpp"
 #include "report/views.hpp"
 
@@ -68,30 +69,38 @@ Sheet oddities_sheet(const ExplainedRows& rows) {
   return sheet;
 }
 
-Sheet counterfactual_sheet(const ExplainedRows& rows, int decimals) {
+/// A value that stays blank has not changed, whatever it hides.
+Names changes_in(const ExplainedRows& rows, int64_t row) {
   const WhatIf& found = rows.what_if.value();
+  const auto value_of = [&](int64_t place) { return found.values.values[place][row].item<double>(); };
+  Names changes;
+  for (int64_t i = 0; const Variable& variable : found.variables) {
+    const auto actual = rows.values.column(variable.name)[row].item<double>();
+    const double value = value_of(i++);
+    const auto indicator = position_of(names_of(found.variables), missing_name(variable.name));
+    if (indicator ? value_of(*indicator) == 1 : std::isnan(actual)) continue;
+    const auto shown = [&](double it) {
+      if (std::isnan(it)) return std::string(blank_level);
+      return variable.kind == Kind::number ? significant(it) : text_of(variable.shown(it));
+    };
+    if (shown(value) != shown(actual))
+      changes.push_back(std::format("{}: {} → {}", variable.name, shown(actual), shown(value)));
+  }
+  return changes;
+}
+
+Sheet counterfactual_sheet(const ExplainedRows& rows, int decimals) {
   Names held;
   for (const auto& [name, value] : rows.options.held) held.push_back(std::format("{} = {}", name, value));
   Sheet sheet = empty_sheet(rows, "With " + join(held), {"prediction", "would be", "95% interval", "and"});
   if (rows.what_if_range.low.defined()) sheet.columns.insert(sheet.columns.end() - 1, "range over graphs");
   for_first_lines(rows, [&](Names cells, int64_t output, int64_t row) {
-    Names changes;
-    for (int64_t i = 0; const Variable& variable : found.variables) {
-      const auto actual = rows.values.column(variable.name)[row].item<double>();
-      const auto value = found.values.values[i++][row].item<double>();
-      const auto shown = [&](double it) {
-        if (std::isnan(it)) return std::string(blank_level);
-        return variable.kind == Kind::number ? significant(it) : text_of(variable.shown(it));
-      };
-      if (shown(value) != shown(actual))
-        changes.push_back(std::format("{}: {} → {}", variable.name, shown(actual), shown(value)));
-    }
     const Estimate prediction = counterfactual_of(rows, output, row);
     cells.insert(cells.end(),
                  {fixed(rows.contributions.begin()->second.predictions[output][row].item<double>(), decimals),
                   fixed(prediction.value, decimals), between(prediction.low, prediction.high, decimals)});
     if (prediction.range) cells.push_back(between(prediction.range->low, prediction.range->high, decimals));
-    cells.push_back(first_few(changes));
+    cells.push_back(first_few(changes_in(rows, row)));
     sheet.rows.push_back(cells);
   });
   sheet.notes = {

@@ -31,7 +31,8 @@ Diagnosis diagnose(const Session& session, int64_t flow_rows, const GraphCheckOp
                             {.most_rows = flow_rows, .seed = session.seed("check")}, session.context),
            prediction_moments(session)},
           check_graph(run.graph(), run.whole(), graph, session.context),
-          run.bystander()};
+          run.bystander(),
+          run.tiers.empty() ? 0 : 0.1};
 }
 
 Warnings verdicts(const Diagnosis& diagnosis) {
@@ -51,7 +52,8 @@ Warnings verdicts(const Diagnosis& diagnosis) {
 
   warning::WrongGraph graph;
   for (const auto& violation : diagnosis.graph.violations) {
-    if (std::ranges::count(violation.variables, diagnosis.bystander) == 0)
+    if (std::ranges::count(violation.variables, diagnosis.bystander) == 0 &&
+        violation.strength >= diagnosis.tolerated_strength)
       graph.links.push_back({violation.variables[0], violation.variables[1], violation.strength});
   }
   if (!graph.links.empty()) warnings.emplace_back(graph);

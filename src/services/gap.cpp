@@ -150,7 +150,8 @@ class Survey {
                       observed,
                       std::nullopt,
                       overlap});
-      if (session_->output.is_decision()) gaps.back().ratio = ratio_of_rates(first[output], second[output]);
+      if (session_->output.is_decision() && gaps.back().from_mean > 0)
+        gaps.back().ratio = ratio_of_rates(first[output], second[output]);
     }
     return gaps;
   }

@@ -7,6 +7,7 @@
 #include "icc/core/error.hpp"
 #include "icc/model/blanks.hpp"
 #include "icc/predictor/encoder.hpp"
+#include "table/text_column.hpp"
 
 namespace icc {
 namespace {
@@ -94,7 +95,7 @@ void require_values(const Dataset& data, const std::string& target, const std::s
         std::format(
             "{}: column '{}' is blank on {} of its {} rows, which leaves too few values to learn from",
             source, name, with_commas(rows - values), with_commas(rows)),
-        name == target ? "choose another target" : "take the column out of the graph");
+        name == target ? "choose another target" : std::string(leave_it_out));
   }
 }
 

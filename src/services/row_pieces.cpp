@@ -114,6 +114,10 @@ class Explainer {
                             session_->seed("what if"), context_));
       predictions.push_back(all.back().predictions.values);
     }
+    if (session_->output.is_probability()) {
+      all.front().predictions.low.clamp_min_(0);
+      all.front().predictions.high.clamp_max_(1);
+    }
     WhatIf& whole = result_->what_if ? *result_->what_if : result_->what_if.emplace();
     whole.variables = all.front().variables;
     keep(whole.chances, all.front().chances, start);

@@ -67,10 +67,8 @@ Variable find_levels(const TextColumn& text, Kind kind) {
           std::format("is over the limit of {} levels, as an ID or free text would be",
                       with_commas(limits::levels)),
           read_number(text.cells[row], text.decimal)
-              ? std::format(
-                    "take the column out of the graph, or if it is a quantity say --types '{}=number'",
-                    text.name)
-              : "take the column out of the graph, or merge its rare levels");
+              ? std::format("{}; if it is a quantity, say --types '{}=number'", leave_it_out, text.name)
+              : std::format("{}; or merge its rare levels", leave_it_out));
     }
   }
   std::vector<size_t> rows;
@@ -130,8 +128,7 @@ Column type_column(const TextColumn& text, const std::optional<Variable>& declar
     Variable variable = find_levels(text, Kind::unordered);
     if (variable.levels.size() >= 20 && variable.levels.size() * 10 >= text.cells.size() * 9) {
       text.refuse(0, "looks like an ID: nearly every row has its own",
-                  std::format("take the column out of the graph, or declare it with --types '{}=unordered'",
-                              text.name));
+                  std::format("{}; if it is no ID, say --types '{}=unordered'", leave_it_out, text.name));
     }
     return category_column(text, std::move(variable));
   }
@@ -141,7 +138,7 @@ Column type_column(const TextColumn& text, const std::optional<Variable>& declar
   refuse_total(text, column.values);
   if (std::ssize(column.values) >= limits::fewest_rows && counts_the_rows(column.values)) {
     text.refuse(0, "looks like an ID: the column numbers the rows",
-                std::format("take it out of the graph, or declare it with --types '{}=number'", text.name));
+                std::format("{}; if it is no ID, say --types '{}=number'", leave_it_out, text.name));
   }
   return column;
 }

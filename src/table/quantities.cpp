@@ -137,7 +137,7 @@ std::optional<Variable> guess_quantity(const TextColumn& text) {
   const Survey survey(text);
   const auto& [all, numbers, dates, amounts, figures, units] = survey;
   if (all.cells == 0)
-    text.refuse(0, "is missing, and so is every other cell there", "take the column out of the graph");
+    text.refuse(0, "is missing, and so is every other cell there", std::string(leave_it_out));
   if (dates.cells * 2 >= all.cells) return Variable{text.name, Kind::date};
   if (amounts.cells > numbers.cells) {
     const auto& [unit, own] =

@@ -163,7 +163,8 @@ Column retyped(const Column& column, const Variable& declared, const TableReques
 void require_columns(const Names& header, const Names& names, const std::string& source) {
   for (const auto& name : names) {
     if (std::ranges::count(header, lowercase(name), lowercase) == 0) {
-      throw InputError(std::format("'{}' is not a column of {}", name, source), suggestion(name, header));
+      throw InputError(std::format("'{}' is not a column of {}", name, source),
+                       "add it to the table, or correct its name; " + suggestion(name, header));
     }
   }
 }

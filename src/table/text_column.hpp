@@ -22,6 +22,10 @@ struct TextColumn {
   [[noreturn]] void refuse(size_t row, std::string_view why, const std::string& hint) const;
 };
 
+/// How a hint begins, for a column that is no variable.
+constexpr std::string_view leave_it_out =
+    "take the column out of the graph, or under tiers list the others with --inputs";
+
 struct Column {
   Variable variable;
   std::vector<double> values;  ///< NaN for a blank.

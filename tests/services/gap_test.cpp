@@ -56,6 +56,10 @@ TEST(Gap, SplitsTheObservedGapIntoItsKnownParts) {
   EXPECT_NEAR(decision.ratio.value().value,
               mean_of(score.index({is_one}) >= 2) / mean_of(score.index({~is_one}) >= 2), 1e-12);
   expect_sums(decision);
+
+  const Gaps none = gap(run, {.feature = "x", .from = "0", .focus = {.output = {.threshold = 99}}});
+  EXPECT_FALSE(none.gaps.at(0).ratio.has_value());
+  EXPECT_THAT(render_text(none), AllOf(HasSubstr("No row of either group"), Not(HasSubstr("nan"))));
 }
 
 TEST(Gap, HoldsTheRestOfATierStill) {
@@ -83,6 +87,16 @@ TEST(Gap, AnOutcomesMechanismStandsForTheModel) {
               holds(1 / score.var().item<double>(), 0.01));
   EXPECT_THAT(refusal([&] { compare(run); }), HasSubstr("need a model"));
   EXPECT_THAT(render_page(review(run)), HasSubstr("(unexplained)"));
+}
+
+// y = x n: x says nothing of y's mean, though Shapley's rule gives it over 0.4 of the variance.
+TEST(Outcome, IsReportedAsUnexplainedWhereOthersSetOnlyItsSpread) {
+  const Tensor n = normals({2, 6000}, 1);
+  const Tensor x = (n[0] > 1).to(at::kDouble);
+  const Dataset rows{{{"x"}, {"y"}}, at::stack({x, (x + 0.01) * n[1]})};
+  const icc::Run run = fit({.data = rows, .graph = parse_graph("dag {x -> y}", "g"), .outcome = "y"}).run;
+  EXPECT_THAT(render_page(review(run)),
+              testing::ContainsRegex("Nothing in the table accounts for (over )?(99|100)%"));
 }
 
 TEST(Gap, SetsEachLevelAgainstTheCommonestAndCountsItsOneHotColumnsAsItself) {

@@ -125,6 +125,18 @@ TEST(PartialGraph, AContradictedGraphKeepsItsSharesAndGainsRanges) {
       explain(fit(problem_of(forgotten(), "a -> b", {"a", "b"})).run).shares.begin()->second["a"].range);
 }
 
+TEST(PartialGraph, TiersAreNotBlamedForAWeakEdgeThatIccLeftOut) {
+  const auto is_blamed = [](double slope, const std::vector<Names>& tiers) {
+    const Dataset rows = draw_rows(ensemble({linear("a"), linear("b", {{"a", slope}})}), 10'000, 1);
+    icc::Run run = fit(problem_of(rows, "a; b", {"a", "b"}), {.flow = {.members = 1}}).run;
+    run.tiers = tiers;
+    return std::ranges::count(check(run).about.warnings, warning::WrongGraph::code, code_of) > 0;
+  };
+  EXPECT_TRUE(is_blamed(0.06, {}));
+  EXPECT_FALSE(is_blamed(0.06, {{"a"}, {"b"}}));
+  EXPECT_TRUE(is_blamed(0.3, {{"a"}, {"b"}}));
+}
+
 TEST(PartialGraph, TheTargetsMissingEdgesDoNotCount) {
   Problem problem = problem_of(forgotten(), "a b", {"a"});
   problem.target = "b";

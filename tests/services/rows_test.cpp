@@ -68,6 +68,25 @@ TEST(Rows, KeepTheirNoiseUnderAnIntervention) {
   EXPECT_EQ(found.predictions.high[0][1].item<double>(), 2) << "nothing changes where a is 1 already";
 }
 
+TEST(Rows, ShowNoChangeInAValueThatStaysBlank) {
+  const Dataset rows{{{"a"}, {"b"}, {"c"}}, column({0, NAN, 0.5})};
+  EXPECT_THAT(render_text(explain_rows(chain(), {.rows = rows, .held = {{"a", "1"}}, .walks = 16})),
+              AllOf(HasSubstr("c: 0.5"), Not(HasSubstr("(blank) →"))));
+}
+
+TEST(Rows, KeepACounterfactualChanceBetween0And1) {
+  const Dataset table =
+      draw_rows(ensemble({linear("a"), linear("b", {{"a", 2}}), linear("y", {{"b", 3}})}), 200, 1);
+  table.values[2].gt_(0);
+  const icc::Run run = fit({.data = table, .graph = parse_graph("dag {a -> b}", "g"), .target = "y"}).run;
+  const RowEstimates found =
+      explain_rows(run, {.rows = table.slice(0, 100), .held = {{"a", "1"}}, .walks = 16})
+          .what_if.value()
+          .predictions;
+  EXPECT_GE(found.low.min().item<double>(), 0);
+  EXPECT_LE(found.high.max().item<double>(), 1);
+}
+
 // Under Gumbel-max, q stays q unless r, which had no chance before, beats it: that is one time in three.
 TEST(Rows, GiveTheChancesOfACounterfactualLevel) {
   const Tensor u = uniforms({2, 8000}, 1);

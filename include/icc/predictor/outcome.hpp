@@ -87,6 +87,9 @@ class ExplainedOutput final : public Predictor, private Differentiable {
     return threshold_ || (reads_outcome() && outcome_.is_classifier());
   }
 
+  /// Whether it always lies between 0 and 1.
+  [[nodiscard]] bool is_probability() const { return threshold_ || (outcome_.is_classifier() && !logit_); }
+
   /// Such as "P(risk = bad)".
   [[nodiscard]] std::string description() const;
   /// Such as "the predicted chance that risk is bad".

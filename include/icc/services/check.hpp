@@ -30,6 +30,9 @@ struct Diagnosis {
   FlowCheck flow;
   GraphCheck graph;
   std::string bystander{};  ///< The target, if it causes nothing. Then its missing edges bear on no share.
+  /// Under tiers icc chose the edges itself, and a weak one that it left out is no fault in what the user
+  /// said.
+  double tolerated_strength = 0;
 };
 
 struct Check {

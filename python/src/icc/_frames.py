@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.feather
 
 
 def as_series(frame: Any, name: Any) -> pd.Series:
@@ -46,7 +45,9 @@ def write_frame(frame: Any, path: Path) -> None:
     for name in frame.columns:
         with suppress(pa.ArrowException, TypeError):
             arrays[str(name)] = as_array(as_series(frame, name))
-    pyarrow.feather.write_feather(pa.table(arrays), path, compression="uncompressed")
+    table = pa.table(arrays)
+    with pa.ipc.new_file(path, table.schema) as file:
+        file.write_table(table)
 
 
 class Layout:

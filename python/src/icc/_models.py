@@ -36,6 +36,8 @@ def class_options(model: Any) -> dict[str, Any]:
 
 def from_lightgbm(model: Any) -> Model | None:
     booster = getattr(model, "booster_", model)
+    if not hasattr(booster, "model_to_string"):
+        raise InputError(f"the {type(model).__name__} has not been fitted", "call its fit first")
     text = booster.model_to_string()
     if "\nis_linear=1" in text or "\nobjective=" not in text or "\nobjective=custom" in text:
         return None
