@@ -94,6 +94,7 @@ void add_alternatives(Run& run, const std::vector<Candidate>& candidates, const 
     own.members = std::min<int64_t>(own.members, 2);
     own.refits = std::min<int64_t>(own.refits, 2);
     own.hasty = true;
+    own.loss = FlowLoss::conditional_mmd;  // It alone can keep the mechanisms that stay.
     rows = rows.slice(0, 20'000);
   }
   std::vector<CausalFlow> known{run.flow};
