@@ -7,6 +7,9 @@
 namespace icc {
 namespace {
 
+/// A table is long if one pass over it takes more steps than this.
+constexpr int64_t hasty_steps_per_check = 32;
+
 /// One mechanism, with its table.
 class Student {
  public:
@@ -36,6 +39,13 @@ class Student {
                     schedule, context);
   }
 
+  /// How far the noise's usual shape is from a normal law's: the sd of the log slopes of a spline's segments.
+  [[nodiscard]] double oddness(const Batch& batch) const {
+    if (mechanism_->has_levels()) return 0;
+    const Tensor slopes = mechanism_->conditioner()(examples_.features(batch.rows)).slice(1, 2).mean({0, 2});
+    return slopes.std().item<double>() * mechanism_->form().spline.shape_rate;
+  }
+
   [[nodiscard]] const Mechanism& mechanism() const { return *mechanism_; }
 
  private:
@@ -47,15 +57,14 @@ class Student {
 /// strides, and gives up gains that move a share by a thousandth of itself. On a long table, one long mean
 /// takes the place of the last plateau. On a short one, strides would overshoot the moment to stop.
 Schedule hastened(Schedule schedule, const Batches& batches) {
-  constexpr int64_t steps_per_check = 32;
   if (batches.rows() < 2000) return schedule;
   schedule.learning_rate *= 3;
   schedule.momentum = 0.8;
   schedule.patience = std::max<int64_t>(1, schedule.patience - 1);
   schedule.least_fraction = 5e-4;
-  if (batches.per_pass() <= steps_per_check) return schedule;
-  schedule.steps_per_check = steps_per_check;
-  schedule.polish_steps = std::clamp<int64_t>(batches.per_pass() / 2, 2 * steps_per_check, 256);
+  if (batches.per_pass() <= hasty_steps_per_check) return schedule;
+  schedule.steps_per_check = hasty_steps_per_check;
+  schedule.polish_steps = std::clamp<int64_t>(batches.per_pass() / 2, 2 * hasty_steps_per_check, 256);
   schedule.slowdowns -= schedule.slowdowns > 1 ? 1 : 0;
   return schedule;
 }
@@ -118,6 +127,21 @@ MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<T
     summary.law = MechanismSummary::Law::rule;
   }
   return summary;
+}
+
+int64_t settle_shape(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
+                     const FlowOptions& options, int64_t steps_taken, const Context& context) {
+  constexpr double least_odd = 0.3;  // Normal noise comes out at about 0.1, and two humps at 1.
+  const at::NoGradGuard no_grad;
+  const Batches training(table, rows.training, options.batch_size);
+  if (options.hasty || training.per_pass() <= hasty_steps_per_check) return 0;
+  const Student student(mechanism, table);
+  if (student.oddness(training[0]) < least_odd) return 0;
+  Schedule schedule = flow_schedule(options, training);
+  schedule.patience = std::max<int64_t>(1, schedule.patience - 1);
+  schedule.slowdowns = std::min<int64_t>(schedule.slowdowns, 1);
+  schedule.max_steps -= steps_taken;
+  return student.fit(training, Batches(table, rows.held_out, options.batch_size), schedule, context).steps;
 }
 
 void refine_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,

@@ -17,6 +17,11 @@ MechanismSummary fit_conditional(const Mechanism& mechanism, const std::vector<T
                                  const Resamples& rows, const FlowOptions& options,
                                  std::optional<int64_t> least_steps, const Context& context);
 
+/// The loss hardly feels the fine shape of the noise, such as two humps or an atom, so a first fit leaves it
+/// blurred. On a long table that bias would outgrow the interval, and this trains on. It returns its steps.
+int64_t settle_shape(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
+                     const FlowOptions& options, int64_t steps_taken, const Context& context);
+
 /// Trains on from where it stands, for as long as each of a few checks gains.
 void refine_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
                         const FlowOptions& options, const Context& context);

@@ -85,6 +85,7 @@ Learnt learn_mechanism(const Support& own, const std::vector<Support>& parents,
   };
   Learnt best = train(seed, std::nullopt);
   Leftover leftover = test(best, table, seed.child("test"));
+  bool is_first = true;
   bool is_stuck = false;
   int64_t refits = 0;
   for (; refits < options.refits && leftover.calls_for_refit(); ++refits) {
@@ -102,9 +103,12 @@ Learnt learn_mechanism(const Support& own, const std::vector<Support>& parents,
                held_out_score(next.mechanism, table, rows) >= held_out_score(best.mechanism, table, rows);
     if (is_stuck) continue;
     best = next;
+    is_first = false;
     leftover = test(best, table, seed.child("test").child(refits));
   }
   best.summary.refits = refits;
+  int64_t& steps = best.summary.convergence.steps;
+  if (is_first) steps += settle_shape(best.mechanism, table, rows, options, steps, context);
   return completed(best, leftover, table, seed);
 }
 

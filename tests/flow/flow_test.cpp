@@ -47,6 +47,21 @@ class EveryKind : public testing::Test {
   const Tensor values = noise_to_values(*model, noise);
 };
 
+TEST(Flow, TrainsOnWhereTheNoiseHasTwoHumps) {
+  const Tensor n = normals({3, 40'000}, 1);
+  const Tensor humps = (n[1] + 0.25).sign() + (0.3 * n[2]);
+  const Dataset data{{{"a"}, {"b"}}, at::stack({n[0], n[0] + humps})};
+  const auto lost_variance = [&](int64_t most_steps) {
+    const CausalFlow flow = learn_flow({{}, {{"a", "b"}}}, data, {.max_steps = most_steps});
+    EXPECT_LE(flow.summaries[1].convergence.steps, most_steps);
+    const Tensor rows = sample_rows(flow.members(), 800'000, 2, at::kCPU);
+    return 1 - ((rows[1] - rows[0]).var() / humps.var()).item<double>();
+  };
+  const double lost = lost_variance(800);
+  EXPECT_NEAR(lost, 0, 0.015);
+  EXPECT_LT(lost, 0.9 * lost_variance(400)) << "the first fit alone takes about 400 steps";
+}
+
 TEST_F(EveryKind, GeneratesOnlyValuesThatTheColumnHolds) {
   for (int64_t node = 0; node < graph.size(); ++node)
     EXPECT_EQ(mean_of(at::isin(values[node], data.values[node])), 1) << names[node];
