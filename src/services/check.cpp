@@ -1,5 +1,6 @@
 #include "icc/services/check.hpp"
 
+#include "graph/block_of.hpp"
 #include "services/diagnose.hpp"
 #include "services/parameters.hpp"
 
@@ -46,14 +47,11 @@ GraphFile mended_graph(const Run& run, const Check& check) {
   }
   for (const Edge& edge : all) {
     if (position_of(columns_of(edge.cause), edge.effect)) continue;
-    const auto holds_both = [&](const auto& block) {
-      return position_of(block.second, edge.cause) && position_of(block.second, edge.effect);
-    };
     const auto is_same = [&](const Edge& other) {
       return other.cause == edge.cause && other.effect == edge.effect;
     };
     auto& unconfounded = std::ranges::any_of(doubtful, is_same) ? file.undirected : file.edges;
-    auto& links = std::ranges::any_of(run.flow.blocks, holds_both) ? file.confounded : unconfounded;
+    auto& links = is_within_block(run.flow.blocks, edge) ? file.confounded : unconfounded;
     for (const auto& cause : columns_of(edge.cause)) {
       for (const auto& effect : columns_of(edge.effect)) links.push_back({cause, effect});
     }

@@ -4,6 +4,7 @@
 #include <format>
 #include <set>
 
+#include "graph/block_of.hpp"
 #include "icc/core/error.hpp"
 #include "loaded/loaded_model.hpp"
 #include "model/expression.hpp"
@@ -148,11 +149,7 @@ void add_blocks(const Problem& problem, const std::vector<Names>& hidden, GraphF
     blocks.emplace_back("", members);
   }
   sketch.blocks = closed_blocks(blocks, file.edges);
-  for (const auto& block : sketch.blocks) {
-    std::erase_if(file.undirected, [&](const Edge& edge) {
-      return position_of(block.second, edge.cause) && position_of(block.second, edge.effect);
-    });
-  }
+  std::erase_if(file.undirected, [&](const Edge& edge) { return is_within_block(sketch.blocks, edge); });
 }
 
 /// Unless the user has said otherwise, it comes last, and its causes are the `inputs` or all that may come
