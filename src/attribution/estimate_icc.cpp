@@ -87,12 +87,13 @@ IccResult estimate_icc(const std::vector<const Predictor*>& predictors, const En
   const SerialKernels serial;
   const Dag& graph = models.front()->graph();
   const Players players(*models.front(), *predictors.front());
-  const int64_t budget = options.budget.value_or(9'000'000 + (100'000 * players.size()));
+  int64_t budget = options.budget.value_or(9'000'000 + (100'000 * players.size()));
+  const int64_t pilot = Tilt::most_predictions(players, std::ssize(models));
+  const bool may_tilt = budget >= 3 * pilot;
+  if (may_tilt) budget -= pilot;
   const int64_t per_pair = 2 * scramble_count(std::ssize(models)) * (players.size() + 1);
   int64_t pairs = walks_per_batch(players, context.device) / 2;
   while (pairs > 1 && pairs * per_pair > budget) pairs /= 2;
-  // A wide graph's shares are small, and are often precise enough after a few walks.
-  if (context.device.is_cpu() && players.size() > 64) pairs = std::max<int64_t>(1, pairs / 2);
   const int64_t per_batch = pairs * per_pair;
 
   // With far more dimensions than points, some of Sobol's coincide. Each player then gets the best four, for
@@ -101,7 +102,8 @@ IccResult estimate_icc(const std::vector<const Predictor*>& predictors, const En
   const int64_t dimensions = std::reduce(sizes.begin(), sizes.end());
   const bool is_wide = players.size() > std::max<int64_t>(32, pairs / 4);
 
-  const auto tilt = Tilt::learn(players, models, predictors, options.seed.child("tilt"), context);
+  const auto tilt =
+      may_tilt ? Tilt::learn(players, models, predictors, options.seed.child("tilt"), context) : std::nullopt;
   std::vector<std::optional<WalkMaker>> makers(lane_count(std::ssize(models)));
   const auto measure = [&](const Draw& draw) {
     auto& maker = makers[draw.lane];

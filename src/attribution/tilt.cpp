@@ -1,5 +1,6 @@
 #include "attribution/tilt.hpp"
 
+#include "icc/core/error.hpp"
 #include "tensor/distinct.hpp"
 #include "tensor/parallel.hpp"
 #include "tensor/random.hpp"
@@ -11,6 +12,12 @@ constexpr int64_t shift_count = 12;
 constexpr double unshifted = 0.3;
 /// A normal prediction's is 3, and an exponential one's 9. From here on a tilt gains more than it costs.
 constexpr double least_kurtosis = 12;
+
+/// The same number for each model. All rounds together take ten times as many, and keep their noise.
+int64_t screened_rows(const Players& players, int64_t models) {
+  const int64_t rows = std::clamp<int64_t>((1 << 20) / players.noise_width, 512, models > 4 ? 4096 : 2048);
+  return models * std::max<int64_t>(64, rows / models);
+}
 
 /// Weighted predictions under each model, all on the CPU.
 class Pilot {
@@ -31,7 +38,8 @@ class Pilot {
     });
     noises_.push_back(noise);
     weights_.push_back(weights.view({-1, models}));
-    predictions_.push_back(at::stack(predictions, 2));
+    if (!predictions_.emplace_back(at::stack(predictions, 2)).isfinite().all().item<bool>())
+      throw InputError("the predictor gave an infinite or undefined output on rows drawn from the flow");
   }
 
   /// [outputs, 1, models]
@@ -67,12 +75,15 @@ class Pilot {
 
 }  // namespace
 
+int64_t Tilt::most_predictions(const Players& players, int64_t models) {
+  return 10 * screened_rows(players, models);
+}
+
 std::optional<Tilt> Tilt::learn(const Players& players, const Ensemble& models,
                                 const std::vector<const Predictor*>& predictors, Seed seed,
                                 const Context& context) {
-  const int64_t count = std::ssize(models);
   Pilot pilot(players, models, predictors);
-  const int64_t screened = count * std::max<int64_t>(512, 2048 / count);
+  const int64_t screened = screened_rows(players, std::ssize(models));
   // A few rows show that the tails are heavy, or that nothing has happened yet. More show all the ways there.
   for (const int64_t rows : {screened, 5 * screened}) {
     pilot.add(uniforms({players.noise_width, rows}, seed.child("plain").child(rows)),

@@ -25,6 +25,9 @@ class Tilt {
                                    const std::vector<const Predictor*>& predictors, Seed seed,
                                    const Context& context);
 
+  /// That `learn` may make.
+  static int64_t most_predictions(const Players& players, int64_t models);
+
   /// Moves uniform `noise` [noise width, rows] to this law, in place, and gives each row's weight.
   /// Each shift takes one run of the rows, which keeps Sobol's points even.
   [[nodiscard]] Tensor move(const Tensor& noise, Seed seed) const;

@@ -147,6 +147,20 @@ TEST(EstimateIcc, StopsAtItsBudgetAndSaysSo) {
   EXPECT_LE(result.evaluations, 10'000);
 }
 
+TEST(EstimateIcc, CountsTheSearchForHeavyTailsAgainstItsBudget) {
+  for (const int64_t budget : {3000, 70'000, 200'000}) {
+    std::atomic<int64_t> made = 0;
+    const Formula counted({"a"}, [&](const Columns& x) {
+      made += x[0].numel();
+      return (1.5 * x[0]).exp();
+    });
+    estimate_icc(counted, ensemble({linear("z"), linear("a", {{"z", 0.5}})}),
+                 {.tolerance = 0, .budget = budget});
+    EXPECT_LE(made, budget);
+    EXPECT_GT(made, budget / 3);
+  }
+}
+
 TEST(EstimateIcc, RefusesAConstantOrUndefinedPrediction) {
   const auto attempt = [](const std::function<Tensor(const Columns&)>& formula) {
     return refusal([&] { estimate_icc(Formula({"a"}, formula), ensemble({linear("a")}), {}); });
