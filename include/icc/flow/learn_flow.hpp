@@ -30,7 +30,7 @@ struct FlowOptions {
   int64_t slowdowns = 2;
   int64_t refits = 5;  ///< The most further fits of a variable whose noise still depends on its parents.
   double kernel_length = 2;  ///< For the joint loss, in standard deviations.
-  /// Whether shares are wanted only to about 0.01. Then fits are shorter, and only a large pattern earns a refit.
+  /// For shares to about 0.01: fits are shorter, and only a large pattern earns a refit.
   bool hasty = false;
 };
 
