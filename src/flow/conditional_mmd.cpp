@@ -39,13 +39,6 @@ class Student {
                     schedule, context);
   }
 
-  /// How far the noise's usual shape is from a normal law's: the sd of the log slopes of a spline's segments.
-  [[nodiscard]] double oddness(const Batch& batch) const {
-    if (mechanism_->has_levels()) return 0;
-    const Tensor slopes = mechanism_->conditioner()(examples_.features(batch.rows)).slice(1, 2).mean({0, 2});
-    return slopes.std().item<double>() * mechanism_->form().spline.shape_rate;
-  }
-
   [[nodiscard]] const Mechanism& mechanism() const { return *mechanism_; }
 
  private:
@@ -67,6 +60,13 @@ Schedule hastened(Schedule schedule, const Batches& batches) {
   schedule.polish_steps = std::clamp<int64_t>(batches.per_pass() / 2, 2 * hasty_steps_per_check, 256);
   schedule.slowdowns -= schedule.slowdowns > 1 ? 1 : 0;
   return schedule;
+}
+
+/// How far the noise's usual shape is from a normal law's: the sd of the log slopes of a spline's segments.
+double oddness(const Mechanism& mechanism, const Tensor& parents) {
+  if (mechanism.has_levels()) return 0;
+  const Tensor slopes = mechanism.conditioner()(mechanism.features(parents)).slice(1, 2).mean({0, 2});
+  return slopes.std().item<double>() * mechanism.form().spline.shape_rate;
 }
 
 /// How often the likeliest level is wrong, as a fraction of how often the commonest level is.
@@ -135,13 +135,14 @@ int64_t settle_shape(const Mechanism& mechanism, const std::vector<Tensor>& tabl
   const at::NoGradGuard no_grad;
   const Batches training(table, rows.training, options.batch_size);
   if (options.hasty || training.per_pass() <= hasty_steps_per_check) return 0;
-  const Student student(mechanism, table);
-  if (student.oddness(training[0]) < least_odd) return 0;
+  if (oddness(mechanism, training.values(training[0])) < least_odd) return 0;
   Schedule schedule = flow_schedule(options, training);
   schedule.patience = std::max<int64_t>(1, schedule.patience - 1);
   schedule.slowdowns = std::min<int64_t>(schedule.slowdowns, 1);
   schedule.max_steps -= steps_taken;
-  return student.fit(training, Batches(table, rows.held_out, options.batch_size), schedule, context).steps;
+  return Student(mechanism, table)
+      .fit(training, Batches(table, rows.held_out, options.batch_size), schedule, context)
+      .steps;
 }
 
 void refine_conditional(const Mechanism& mechanism, const std::vector<Tensor>& table, const Resamples& rows,
